@@ -1,0 +1,82 @@
+/* orbitcomb: the search. */
+#include "app/search/devices.h"
+#include "app/search/standalone.h"
+#include "demod/job_run.h"
+#include "wrappers/log.h"
+#include "wrappers/terminal.h"
+
+typedef struct {
+    oc_job_request job;
+    oc_engine_request engine;
+    oc_pacing pacing;
+    double checkpoint_interval_seconds;
+    bool list_devices, self_test, debug;
+} command_line;
+
+static oc_status parse(int argc, char **argv, command_line *line, bool *answered) {
+    *line = (command_line){.pacing.check_interval_seconds = oc_check_interval_seconds,
+                           .checkpoint_interval_seconds = 60};
+    const oc_job_options job_options = oc_job_request_options(&line->job);
+    const oc_engine_request_options engine_options = oc_engine_options_for(&line->engine);
+    const oc_option own_options[] = {
+        {0, "checkpoint-interval", "SECONDS", "time between checkpoints; 0 is every batch (60)",
+         .real = &line->checkpoint_interval_seconds, .most = 1e9},
+        {0, "batch-size", "N", "templates in a batch (from the measured speed)",
+         .count = &line->pacing.batch_size, .least = 1, .most = OC_MAX_TEMPLATES},
+        {0, "list-devices", .help = "list back ends and devices", .flag = &line->list_devices},
+        {0, "self-test", .help = "check every device against the CPU", .flag = &line->self_test},
+        {'z', "debug", .help = "say more on standard error", .flag = &line->debug},
+        {0},
+    };
+    const oc_command command = {
+        .usage = "Usage: orbitcomb -i WORKUNIT -o RESULT -t BANK [options]\n\n"
+                 "Searches a radio time series for pulsars in binary orbits.",
+        .tables = {job_options.options, engine_options.options, own_options},
+    };
+    return oc_parse_arguments(&command, argc, argv, answered);
+}
+
+static oc_status search(const command_line *line, const oc_job *job) {
+    oc_engine *engine;
+    OC_TRY(oc_open_engine(&line->engine, &engine));
+    oc_log(OC_LOG_INFO, "Using %s: %s (%s)", engine->backend->name, engine->device.name,
+           engine->device.driver);
+    oc_standalone_host standalone = oc_standalone_host_start(line->checkpoint_interval_seconds);
+    const oc_status status = oc_job_run(job, engine, line->pacing, &standalone.host);
+    oc_standalone_host_finish(&standalone);
+    oc_engine_close(engine);
+    if (status == OC_OK && line->job.checkpoint_path)
+        oc_remove_file(line->job.checkpoint_path);
+    return status;
+}
+
+static oc_status run(const command_line *line) {
+    if (line->debug)
+        oc_log_set_level(OC_LOG_DEBUG);
+    else if (oc_terminal_columns(stderr))
+        oc_log_set_level(OC_LOG_INFO);
+    if (line->list_devices) {
+        oc_print_devices();
+        return OC_OK;
+    }
+    if (line->self_test)
+        return oc_test_devices(&line->engine);
+
+    OC_TRY(oc_job_check_outputs(&line->job));
+    oc_job job;
+    oc_status status = oc_job_open(&line->job, &job);
+    if (status == OC_OK)
+        status = search(line, &job);
+    oc_job_close(&job);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    command_line line;
+    bool answered;
+    oc_status status = parse(argc, argv, &line, &answered);
+    if (status == OC_OK && !answered)
+        status = run(&line);
+    oc_job_request_free(&line.job);
+    return oc_log_exit(status);
+}

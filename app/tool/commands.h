@@ -1,0 +1,10 @@
+/* The subcommands of orbitcomb-tool. argv[0] is the subcommand's name. */
+#ifndef OC_COMMANDS_H
+#define OC_COMMANDS_H
+
+#include "wrappers/status.h"
+
+oc_status oc_info_command(int argc, char **argv);
+oc_status oc_synth_command(int argc, char **argv);
+
+#endif

@@ -1,0 +1,11 @@
+/* orbitcomb-tool: everything around a search. */
+#include "app/tool/commands.h"
+#include "wrappers/arguments.h"
+
+int main(int argc, char **argv) {
+    static const oc_subcommand subcommands[] = {
+        {"info", "print a workunit's header", oc_info_command},
+        {"synth", "make a workunit with noise, interference and pulsars", oc_synth_command},
+    };
+    return oc_run_subcommand("orbitcomb-tool", subcommands, OC_COUNT_OF(subcommands), argc, argv);
+}

@@ -1,0 +1,26 @@
+/* The rows of a result: a toplist ranked by significance, one row a frequency. */
+#ifndef OC_CANDIDATES_H
+#define OC_CANDIDATES_H
+
+#include "demod/orbit.h"
+#include "demod/toplist.h"
+
+enum { OC_MAX_CANDIDATES = 100 };
+
+typedef struct {
+    double frequency_hz;
+    oc_orbit orbit;
+    double power, significance;
+    uint32_t harmonics;
+} oc_candidate;
+
+typedef struct {
+    uint32_t count;
+    oc_candidate rows[OC_MAX_CANDIDATES];
+} oc_candidates;
+
+/* `orbits` is the whole bank. */
+void oc_rank_candidates(const oc_toplist *toplist, const oc_sizes *sizes, const oc_orbit *orbits,
+                        oc_candidates *candidates);
+
+#endif

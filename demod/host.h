@@ -1,0 +1,30 @@
+/* What a job needs from the program that runs it: standalone, under BOINC or in a test. */
+#ifndef OC_HOST_H
+#define OC_HOST_H
+
+#include "demod/result.h"
+
+typedef struct {
+    uint32_t member, member_count; /* the workunit within the bundle */
+    uint32_t templates_done, template_count;
+    double fraction_done; /* of the whole job; never goes back */
+} oc_progress;
+
+typedef enum {
+    OC_HOST_CONTINUE,
+    OC_HOST_CHECKPOINT,
+    OC_HOST_STOP, /* checkpoint, then end with OC_STOPPED */
+} oc_host_request;
+
+typedef struct oc_host oc_host;
+struct oc_host {
+    /* Called between batches and between the steps of whitening. No thread computes meanwhile, and
+     * a GPU only finishes its few queued batches, so a host pauses the job by not returning. */
+    oc_host_request (*poll)(oc_host *host, const oc_progress *progress);
+    /* These may be NULL. The first follows each request for a checkpoint, even with no -c. */
+    void (*checkpoint_done)(oc_host *host);
+    void (*result_done)(oc_host *host, const char *path, const oc_result *result);
+    oc_credit credit;
+};
+
+#endif

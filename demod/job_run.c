@@ -1,0 +1,139 @@
+#include "demod/job_run.h"
+
+#include "wrappers/log.h"
+#include "wrappers/memory.h"
+
+typedef struct {
+    const oc_job *job;
+    oc_host *host;
+    uint32_t member;
+    oc_task task;
+    bool task_is_fresh; /* its series has not been handed to the engine yet */
+    oc_search search;
+    double fraction_done;
+
+    /* Where the checkpoint was. */
+    uint32_t saved_member;
+    oc_search_state saved_state;
+} job_run;
+
+static oc_status save(const job_run *run, uint32_t member, const oc_search_state *state) {
+    const char *path = run->job->request.checkpoint_path;
+    if (!path || member < run->saved_member) /* a lost result is redone: keep the later work */
+        return OC_OK;
+    return oc_checkpoint_write(path, &run->job->scope, member, state);
+}
+
+static oc_status poll_host(void *context) {
+    job_run *run = context;
+    const oc_checkpoint_scope *scope = &run->job->scope;
+    const oc_search_state *state = &run->search.state;
+    const double members_done = run->member + (double)state->templates_done / scope->template_count;
+    run->fraction_done = fmax(run->fraction_done, members_done / scope->member_count);
+    const oc_progress progress = {run->member, scope->member_count, state->templates_done,
+                                  scope->template_count, run->fraction_done};
+    const oc_host_request request = run->host->poll(run->host, &progress);
+    if (request == OC_HOST_CONTINUE)
+        return OC_OK;
+    OC_TRY(save(run, run->member, state));
+    if (run->host->checkpoint_done)
+        run->host->checkpoint_done(run->host);
+    if (request == OC_HOST_CHECKPOINT)
+        return OC_OK;
+    const char *path = run->job->request.checkpoint_path;
+    if (path)
+        return OC_FAIL(OC_STOPPED, "stopped; the same command resumes from %s", path);
+    return OC_FAIL(OC_STOPPED, "stopped; with -c FILE a run can be resumed");
+}
+
+static oc_status report(oc_search *search, bool rolled_back) {
+    job_run *run = search->context;
+    return rolled_back ? save(run, run->member, &search->state) : poll_host(run);
+}
+
+static oc_status load(oc_search *search) {
+    job_run *run = search->context;
+    if (!run->task_is_fresh)
+        OC_TRY(oc_job_read_task(run->job, run->member, &run->task));
+    run->task_is_fresh = false;
+    OC_TRY(search->engine->backend->load(search->engine, &run->task));
+    return poll_host(run);
+}
+
+static oc_status write_result(const job_run *run) {
+    const oc_job *job = run->job;
+    oc_result result = {
+        .credit = run->host->credit,
+        .engine = run->search.engine,
+        .settings = job->request.settings,
+        .sizes = run->task.sizes,
+        .input_path = job->request.inputs.items[run->member],
+        .bank_path = job->request.bank_path,
+        .zaplist_path = job->request.zaplist_path,
+        .search_hash = job->search_hashes[run->member],
+        .first_template_id = job->scope.first_template_id,
+        .template_count = job->scope.template_count,
+        .bank_count = job->bank.count,
+    };
+    oc_rank_candidates(&run->search.state.toplist, &result.sizes, job->bank.orbits,
+                       &result.candidates);
+    const char *path = job->request.outputs.items[run->member];
+    OC_TRY(oc_result_write(path, &result));
+    if (run->host->result_done)
+        run->host->result_done(run->host, path, &result);
+    return OC_OK;
+}
+
+static oc_status run_member(job_run *run) {
+    const oc_search_state fresh = {0};
+    run->search.state = run->member == run->saved_member ? run->saved_state : fresh;
+    OC_TRY(poll_host(run));
+    OC_TRY(oc_job_read_task(run->job, run->member, &run->task));
+    run->task_is_fresh = true;
+    OC_TRY(oc_search_run(&run->search));
+    OC_TRY(write_result(run));
+    return save(run, run->member + 1, &fresh);
+}
+
+static void resume(job_run *run) {
+    const char *path = run->job->request.checkpoint_path;
+    const oc_checkpoint_scope *scope = &run->job->scope;
+    if (!path || !oc_file_exists(path))
+        return;
+    if (oc_checkpoint_read(path, scope, &run->saved_member, &run->saved_state) != OC_OK)
+        oc_log(OC_LOG_WARNING, "%s; starting afresh", oc_error_message());
+    else if (run->saved_member < scope->member_count)
+        oc_log(OC_LOG_INFO, "Resuming workunit %u of %u after %u of %u templates",
+               run->saved_member + 1, scope->member_count, run->saved_state.templates_done,
+               scope->template_count);
+}
+
+static bool member_is_finished(const job_run *run) {
+    return run->member < run->saved_member &&
+           oc_result_is_finished(run->job->request.outputs.items[run->member],
+                                 run->job->search_hashes[run->member]);
+}
+
+oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_host *host) {
+    job_run run = {.job = job, .host = host};
+    run.task = (oc_task){.poll = poll_host, .poll_context = &run};
+    run.search = (oc_search){
+        .engine = engine,
+        .task = &run.task,
+        .orbits = job->bank.orbits + job->scope.first_template_id,
+        .first_template_id = job->scope.first_template_id,
+        .template_count = job->scope.template_count,
+        .batch_size = pacing.batch_size,
+        .check_interval_seconds = pacing.check_interval_seconds,
+        .load = load,
+        .report = report,
+        .context = &run,
+    };
+    resume(&run);
+    oc_status status = OC_OK;
+    for (; run.member < job->scope.member_count && status == OC_OK; run.member++)
+        if (!member_is_finished(&run))
+            status = run_member(&run);
+    oc_free_pages(run.task.series);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* Lets a header be compiled as C, CUDA and OpenCL. The device preludes define these themselves. */
+#ifndef OC_PORTABLE_H
+#define OC_PORTABLE_H
+#ifndef OC_INLINE
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define OC_INLINE static inline __attribute__((always_inline))
+#define OC_GLOBAL
+#define OC_UNROLL _Pragma("GCC unroll 64")
+
+/* Single roundings. Host code that uses them is built with -ffp-contract=off. */
+#define OC_NO_CONTRACTION
+#define OC_MUL(a, b) ((a) * (b))
+
+OC_INLINE uint32_t oc_float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+#endif
+#endif

@@ -1,0 +1,114 @@
+#include "demod/synthesis.h"
+
+#include "wrappers/memory.h"
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_randist.h>
+#include <stdlib.h>
+
+static const double red_noise_memory_s = 0.05;
+static const double most_speed_over_c = 1.5e-3; /* the production bank's fastest orbits */
+
+static oc_status new_generator(uint32_t seed, gsl_rng **generator) {
+    gsl_set_error_handler_off();
+    *generator = gsl_rng_alloc(gsl_rng_mt19937);
+    if (!*generator)
+        return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
+    gsl_rng_set(*generator, seed);
+    return OC_OK;
+}
+
+static double orbit_delay_s(const oc_pulsar *pulsar, double emitted_s) {
+    const double phase_rad = 2 * M_PI * emitted_s / pulsar->period_s + pulsar->phase_rad;
+    return pulsar->radius_lt_s * (sin(pulsar->phase_rad) - sin(phase_rad));
+}
+
+/* Solves the light's travel time exactly, and owes nothing to the search's sample map. */
+static double pulse(const oc_pulsar *pulsar, double arrived_s, double *delay_s) {
+    /* The last sample's delay is so near that few steps are needed. */
+    for (int step = 0; step < 3; step++)
+        *delay_s = orbit_delay_s(pulsar, arrived_s - *delay_s);
+    const double turns = pulsar->frequency_hz * (arrived_s - *delay_s);
+    const double widths = (turns - rint(turns)) / pulsar->duty_cycle;
+    return pulsar->amplitude * exp(-4 * M_LN2 * widths * widths);
+}
+
+oc_status oc_synthesise_series(const oc_recipe *recipe, float *series) {
+    gsl_rng *generator;
+    OC_TRY(new_generator(recipe->seed, &generator));
+    const double sample_s = recipe->sample_us * 1e-6;
+    const double kept = exp(-sample_s / red_noise_memory_s);
+    double red = 0, delays_s[OC_MAX_SIGNALS] = {0};
+    for (uint32_t n = 0; n < recipe->sample_count; n++) {
+        const double time_s = n * sample_s;
+        if (recipe->red_noise > 0)
+            red = kept * red + gsl_ran_gaussian_ziggurat(generator, sqrt(1 - kept * kept));
+        double value =
+            gsl_ran_gaussian_ziggurat(generator, 1) + recipe->red_noise * red + recipe->offset;
+        for (const oc_tone *tone = recipe->tones; tone < recipe->tones + recipe->tone_count; tone++)
+            value += tone->amplitude * sin(2 * M_PI * tone->frequency_hz * time_s);
+        for (uint32_t pulsar = 0; pulsar < recipe->pulsar_count; pulsar++)
+            value += pulse(&recipe->pulsars[pulsar], time_s, &delays_s[pulsar]);
+        series[n] = (float)value;
+    }
+    gsl_rng_free(generator);
+    return OC_OK;
+}
+
+/* Returns the scale. 4-bit codes are unsigned, so they are centred on 7.5. */
+static double quantise(const oc_recipe *recipe, const float *series, int8_t *codes) {
+    const bool narrow = recipe->bits_per_sample == 4;
+    const double scale = narrow ? 2 : 4, centre = narrow ? 7.5 : 0;
+    const double least = narrow ? 0 : INT8_MIN, most = narrow ? 15 : INT8_MAX;
+    for (uint32_t n = 0; n < recipe->sample_count; n++)
+        codes[n] = (int8_t)fmin(most, fmax(least, rint(series[n] * scale + centre)));
+    return scale;
+}
+
+oc_status oc_synthesise_workunit(const oc_recipe *recipe, const char *path) {
+    oc_workunit_header header = {
+        .sample_us = recipe->sample_us,
+        .observation_s = recipe->sample_count * recipe->sample_us * 1e-6,
+        .start_mjd = 60000,
+        .centre_mhz = 1400,
+        .dm_pc_per_cm3 = recipe->dm_pc_per_cm3,
+        .sample_count = recipe->sample_count,
+        .channel_count = 1,
+        .if_count = 1,
+        .project = "Orbitcomb",
+    };
+    snprintf(header.source, sizeof header.source, "%s", recipe->source_name);
+    snprintf(header.original_file, sizeof header.original_file, "seed %u", recipe->seed);
+    float *series = oc_allocate(recipe->sample_count, sizeof *series);
+    int8_t *codes = oc_allocate(recipe->sample_count, sizeof *codes);
+    oc_status status = series && codes ? oc_synthesise_series(recipe, series) : OC_ERROR_MEMORY;
+    if (status == OC_OK) {
+        header.scale = quantise(recipe, series, codes);
+        status = oc_workunit_write(path, &header, recipe->bits_per_sample, codes);
+    }
+    free(series);
+    free(codes);
+    return status;
+}
+
+oc_status oc_synthesise_bank(const oc_recipe *recipe, uint32_t count, oc_bank *bank) {
+    const double observation_s = recipe->sample_count * recipe->sample_us * 1e-6;
+    bank->count = count;
+    OC_NEW(bank->orbits, count);
+    gsl_rng *generator;
+    OC_TRY(new_generator(~recipe->seed, &generator));
+    bank->orbits[0] = (oc_orbit){1000, 0, 0};
+    for (uint32_t place = 1; place < count; place++) {
+        const double period_s = observation_s / gsl_ran_flat(generator, 0.1, 0.4);
+        const double radius_lt_s = gsl_ran_flat(generator, 0, most_speed_over_c) * period_s / 2 / M_PI;
+        bank->orbits[place] = (oc_orbit){(float)period_s, (float)radius_lt_s,
+                                         (float)gsl_ran_flat(generator, 0, 2 * M_PI)};
+    }
+    gsl_rng_free(generator);
+    for (uint32_t place = 0; place < recipe->pulsar_count; place++) {
+        const oc_pulsar *pulsar = &recipe->pulsars[place];
+        bank->orbits[(count / 2 + place) % count] = (oc_orbit){
+            (float)pulsar->period_s, (float)pulsar->radius_lt_s, (float)pulsar->phase_rad};
+    }
+    return OC_OK;
+}

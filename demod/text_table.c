@@ -1,0 +1,138 @@
+#include "demod/text_table.h"
+
+#include "wrappers/files.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LIMIT_BYTES = 1 << 28, LIMIT_LINE_BYTES = 4096, MAX_TITLE_ROWS = 10 };
+
+static const char separators[] = " \t,;\"";
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+typedef struct {
+    unsigned field_count, number_count;
+    double values[OC_TABLE_MAX_COLUMNS];
+    const char *first_field, *first_word; /* a word is a field that is no number */
+    bool has_comma;
+} row;
+
+typedef struct {
+    const oc_table_format *format;
+    char *items;
+    uint32_t count, capacity;
+    unsigned title_count;
+} table;
+
+static row split_row(char *line) {
+    line[strcspn(line, "#%")] = 0;
+    row fields = {.has_comma = strchr(line, ',') != NULL};
+    char *rest = NULL;
+    for (char *field = strtok_r(line, separators, &rest); field;
+         field = strtok_r(NULL, separators, &rest)) {
+        if (strncmp(field, "//", 2) == 0)
+            break;
+        char *end;
+        const double value = strtod(field, &end);
+        if (fields.field_count == 0)
+            fields.first_field = field;
+        if (*end == 0)
+            fields.number_count++;
+        else if (!fields.first_word)
+            fields.first_word = field;
+        if (fields.field_count < OC_TABLE_MAX_COLUMNS)
+            fields.values[fields.field_count] = value;
+        fields.field_count++;
+    }
+    return fields;
+}
+
+/* A damaged first row must not pass for a title: a title starts with a word that does not start
+ * like a number, and if it has numbers it has other words too. */
+static bool is_title(const table *rows, const row *fields) {
+    const unsigned word_count = fields->field_count - fields->number_count;
+    const char *after_sign = fields->first_field + strspn(fields->first_field, "+-.");
+    return rows->count == 0 && fields->first_word == fields->first_field &&
+           !isdigit((unsigned char)*after_sign) && (fields->number_count == 0 || word_count > 1);
+}
+
+static oc_status check_row(const oc_table_format *format, const row *fields) {
+    if (fields->first_word)
+        return OC_FAIL(OC_ERROR_VALUE, "\"%.40s\" is not a number; a line holds %s",
+                       fields->first_word, format->column_names);
+    if (fields->field_count != format->column_count)
+        return OC_FAIL(OC_ERROR_VALUE, "expected %u numbers (%s) but found %u%s",
+                       format->column_count, format->column_names, fields->field_count,
+                       fields->has_comma && fields->field_count > format->column_count
+                           ? "; a comma separates numbers, so write decimals with a point"
+                           : "");
+    for (unsigned column = 0; column < format->column_count; column++)
+        if (!isfinite(fields->values[column]))
+            return OC_FAIL(OC_ERROR_VALUE, "number %u is %g, which is not finite", column + 1,
+                           fields->values[column]);
+    return OC_OK;
+}
+
+static oc_status add_line(table *rows, char *line, size_t length) {
+    if (length > LIMIT_LINE_BYTES)
+        return OC_FAIL(OC_ERROR_VALUE, "longer than the limit of %d bytes", LIMIT_LINE_BYTES);
+    const row fields = split_row(line);
+    if (fields.field_count == 0)
+        return OC_OK;
+    if (is_title(rows, &fields))
+        return ++rows->title_count <= MAX_TITLE_ROWS
+                   ? OC_OK
+                   : OC_FAIL(OC_ERROR_VALUE, "still no numbers; a line holds %s",
+                             rows->format->column_names);
+    OC_TRY(check_row(rows->format, &fields));
+    if (rows->count == rows->format->max_rows)
+        return OC_FAIL(OC_ERROR_VALUE, "more than the limit of %u rows", rows->count);
+    const size_t item_bytes = rows->format->item_bytes;
+    if (rows->count == rows->capacity) {
+        rows->capacity = 2 * rows->capacity + 256;
+        char *grown = realloc(rows->items, rows->capacity * item_bytes);
+        if (!grown)
+            return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
+        rows->items = grown;
+    }
+    return rows->format->store_row(fields.values, rows->items + item_bytes * rows->count++);
+}
+
+static oc_status add_lines(const char *path, oc_bytes file, table *rows) {
+    if (memchr(file.data, 0, file.size))
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "%s: it holds zero bytes, so it is binary or UTF-16; save it as plain text",
+                       path);
+    char *line = (char *)file.data;
+    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
+        line += strlen(byte_order_mark);
+    for (unsigned number = 1; *line; number++) {
+        const size_t length = strcspn(line, "\r\n");
+        char *next = line + length;
+        next += strncmp(next, "\r\n", 2) == 0 ? 2 : *next != 0;
+        line[length] = 0;
+        const oc_status status = add_line(rows, line, length);
+        if (status != OC_OK)
+            return OC_FAIL(status, "%s, line %u: %s", path, number, oc_error_message());
+        line = next;
+    }
+    return OC_OK;
+}
+
+oc_status oc_read_table(const char *path, const oc_table_format *format, void **items,
+                        uint32_t *count) {
+    oc_bytes file;
+    OC_TRY(oc_read_file(path, LIMIT_BYTES, &file));
+    table rows = {.format = format};
+    const oc_status status = add_lines(path, file, &rows);
+    free(file.data);
+    if (status != OC_OK) {
+        free(rows.items);
+        return status;
+    }
+    *items = rows.items;
+    *count = rows.count;
+    return OC_OK;
+}

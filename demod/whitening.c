@@ -1,0 +1,128 @@
+#include "demod/whitening.h"
+
+#include "demod/running_median.h"
+#include "wrappers/memory.h"
+#include "wrappers/threads.h"
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_randist.h>
+
+typedef struct {
+    const oc_task *task;
+    oc_complex *spectrum; /* also holds the padded series */
+    float *powers;
+    uint32_t window_count, windows_per_block;
+    unsigned thread_count;
+    oc_running_median *medians[OC_MAX_THREADS];
+    float *block_medians; /* `windows_per_block` for each thread */
+} whitener;
+
+oc_bin_range oc_zapped_bins(const oc_sizes *sizes, oc_zap_band band) {
+    const double first = fmax(0, trunc(band.low_hz * sizes->padded_s + 0.5));
+    const double end = fmin(sizes->bin_count, trunc(band.high_hz * sizes->padded_s + 0.5) + 1);
+    return first < end ? (oc_bin_range){(uint32_t)first, (uint32_t)(end - first)}
+                       : (oc_bin_range){0, 0};
+}
+
+oc_status oc_fill_zapped_bins(const oc_task *task, oc_complex *spectrum) {
+    gsl_set_error_handler_off();
+    gsl_rng *generator = gsl_rng_alloc(gsl_rng_taus2);
+    if (!generator)
+        return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
+    gsl_rng_set(generator, (unsigned long)(int32_t)oc_float_bits(task->series[0]));
+    const double sigma = sqrt(task->settings.padding / 2.0);
+    oc_status status = OC_OK;
+    for (uint32_t band = 0; band < task->zaplist.count && status == OC_OK; band++) {
+        const oc_bin_range bins = oc_zapped_bins(&task->sizes, task->zaplist.bands[band]);
+        for (uint32_t bin = bins.first; bin < bins.first + bins.count; bin++) {
+            spectrum[bin].re = (float)gsl_ran_gaussian_ziggurat(generator, sigma);
+            spectrum[bin].im = (float)gsl_ran_gaussian_ziggurat(generator, sigma);
+        }
+        status = oc_task_poll(task);
+    }
+    gsl_rng_free(generator);
+    return status;
+}
+
+static void flatten_block(void *context, unsigned thread, uint32_t block) {
+    const whitener *work = context;
+    const uint32_t first = block * work->windows_per_block;
+    const uint32_t count = oc_min_u32(work->windows_per_block, work->window_count - first);
+    float *medians = work->block_medians + (size_t)thread * work->windows_per_block;
+    oc_running_median_run(work->medians[thread], work->powers + first, count, medians);
+    oc_complex *centres = work->spectrum + first + work->task->sizes.band.first_bin;
+    for (uint32_t window = 0; window < count; window++) {
+        const float gain = medians[window] > 0 ? (float)sqrt(M_LN2 / medians[window]) : 0;
+        centres[window].re *= gain;
+        centres[window].im *= gain;
+    }
+}
+
+static oc_status flatten(whitener *work) {
+    const uint32_t bin_count = work->task->sizes.bin_count, box = work->task->settings.box_bins;
+    OC_NEW_PAGES(work->powers, bin_count);
+    for (uint32_t bin = 1; bin < bin_count; bin++) {
+        const oc_complex value = work->spectrum[bin];
+        work->powers[bin] = value.re * value.re + value.im * value.im;
+    }
+    work->window_count = bin_count - box + 1;
+    work->windows_per_block = oc_max_u32(4 * box, 1024); /* blocks overlap by one box */
+    const uint32_t block_count = oc_divide_up(work->window_count, work->windows_per_block);
+    work->thread_count = oc_min_u32(work->thread_count, block_count);
+    OC_NEW(work->block_medians, (size_t)work->thread_count * work->windows_per_block);
+    for (unsigned thread = 0; thread < work->thread_count; thread++)
+        OC_TRY(oc_running_median_new(box, work->windows_per_block, &work->medians[thread]));
+    oc_parallel_for(work->thread_count, block_count, flatten_block, work);
+    oc_free_pages(work->powers);
+    work->powers = NULL;
+    return OC_OK;
+}
+
+static oc_status transform_in_place(const oc_task *task, oc_complex *spectrum, bool forward) {
+    const uint32_t length = task->sizes.fft_length;
+    float *samples = (float *)spectrum;
+    oc_real_fft *plan;
+    OC_TRY(oc_task_poll(task));
+    if (forward) {
+        OC_TRY(oc_real_fft_plan_forward(length, samples, spectrum, &plan));
+        oc_real_fft_forward(plan, samples, spectrum);
+    } else {
+        OC_TRY(oc_real_fft_plan_inverse(length, spectrum, samples, &plan));
+        oc_real_fft_inverse(plan, spectrum, samples);
+    }
+    oc_real_fft_free(plan);
+    return oc_task_poll(task);
+}
+
+static oc_status whiten(whitener *work) {
+    const oc_task *task = work->task;
+    const oc_sizes *sizes = &task->sizes;
+    OC_NEW_PAGES(work->spectrum, sizes->bin_count);
+    float *padded = (float *)work->spectrum;
+    memcpy(padded, task->series, sizes->sample_count * sizeof *padded);
+
+    OC_TRY(transform_in_place(task, work->spectrum, true));
+    OC_TRY(flatten(work));
+    OC_TRY(oc_fill_zapped_bins(task, work->spectrum));
+    for (uint32_t bin = 0; bin < sizes->band.first_bin; bin++)
+        work->spectrum[bin] = work->spectrum[sizes->bin_count - 1 - bin] = (oc_complex){0, 0};
+    OC_TRY(transform_in_place(task, work->spectrum, false));
+
+    const double gain = 1 / sqrt(sizes->fft_length);
+    for (uint32_t n = 0; n < sizes->sample_count; n++)
+        task->series[n] = (float)(padded[n] * gain);
+    return OC_OK;
+}
+
+oc_status oc_whiten(const oc_task *task, unsigned thread_count) {
+    if (!task->settings.whiten)
+        return OC_OK;
+    whitener work = {.task = task, .thread_count = thread_count};
+    const oc_status status = whiten(&work);
+    for (unsigned thread = 0; thread < work.thread_count; thread++)
+        oc_running_median_free(work.medians[thread]);
+    free(work.block_medians);
+    oc_free_pages(work.powers);
+    oc_free_pages(work.spectrum);
+    return status;
+}

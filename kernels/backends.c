@@ -1,0 +1,101 @@
+#include "kernels/backends.h"
+
+#include "kernels/cpu/cpu.h"
+#include "kernels/gpu/gpu.h"
+#include "kernels/reference/reference.h"
+#include "wrappers/log.h"
+#include "wrappers/threads.h"
+
+const oc_backend *const oc_backends[OC_BACKEND_COUNT] = {
+    &oc_cuda_backend, &oc_opencl_backend, &oc_cpu_backend, &oc_reference_backend};
+
+oc_engine_request_options oc_engine_options_for(oc_engine_request *request) {
+    *request = (oc_engine_request){
+        .backend_name = "auto",
+        .options = {.device = OC_BEST_DEVICE,
+                    .thread_count = oc_min_u32(oc_core_count(), OC_MAX_THREADS)},
+    };
+    oc_engine_options *options = &request->options;
+    return (oc_engine_request_options){{
+        {0, "backend", "NAME", "auto, reference, cpu, cuda or opencl (auto)",
+         .text = &request->backend_name},
+        {'D', "device", "NUMBER", "GPU number within the back end (the fastest)",
+         .count = &options->device, .most = OC_MAX_DEVICES - 1},
+        {0, "nthreads", "N", "CPU threads (one for each core)", .count = &options->thread_count,
+         .least = 1, .most = OC_MAX_THREADS},
+        {0, "simd", "NAME", "force the CPU's vector instructions, such as baseline",
+         .text = &options->instruction_set},
+    }};
+}
+
+oc_status oc_find_backend(const char *name, const oc_backend **backend) {
+    for (int place = 0; place < OC_BACKEND_COUNT; place++) {
+        *backend = oc_backends[place];
+        if (strcmp((*backend)->name, name) == 0)
+            return OC_OK;
+    }
+    return OC_FAIL(OC_ERROR_VALUE,
+                   "--backend takes auto, reference, cpu, cuda or opencl, not \"%s\"", name);
+}
+
+static bool runs_on_gpus(const oc_backend *backend) {
+    return backend->check != NULL;
+}
+
+static uint32_t best_device(const oc_device_list *list) {
+    uint32_t best = 0;
+    for (uint32_t place = 1; place < list->count; place++) {
+        const oc_device *device = &list->devices[place], *rival = &list->devices[best];
+        if (device->is_gpu != rival->is_gpu
+                ? device->is_gpu
+                : device->compute_units_times_mhz > rival->compute_units_times_mhz)
+            best = place;
+    }
+    return best;
+}
+
+static oc_status open_backend(const oc_backend *backend, oc_engine_options options, bool gpu_only,
+                              oc_engine **engine) {
+    oc_device_list list;
+    OC_TRY(backend->list_devices(&list));
+    if (options.device == OC_BEST_DEVICE || !runs_on_gpus(backend))
+        options.device = best_device(&list);
+    if (options.device >= list.count)
+        return OC_FAIL(OC_ERROR_NO_DEVICE, "it has no device %u; see --list-devices",
+                       options.device);
+    if (gpu_only && !list.devices[options.device].is_gpu)
+        return OC_FAIL(OC_ERROR_NO_DEVICE, "%s is no GPU", list.devices[options.device].name);
+    const oc_status status = backend->open(&options, engine);
+    if (status != OC_OK) {
+        oc_engine_close(*engine);
+        *engine = NULL;
+    }
+    return status;
+}
+
+/* An OpenCL CPU device is slower than our own CPU path, so only GPUs come before that. */
+static oc_status open_best(oc_engine_options options, oc_engine **engine) {
+    for (int place = 0; runs_on_gpus(oc_backends[place]); place++) {
+        const oc_status status = open_backend(oc_backends[place], options, true, engine);
+        if (status == OC_OK)
+            return OC_OK;
+        oc_log(status == OC_ERROR_NO_DEVICE ? OC_LOG_DEBUG : OC_LOG_WARNING, "not using %s: %s",
+               oc_backends[place]->name, oc_error_message());
+    }
+    if (options.device != OC_BEST_DEVICE)
+        oc_log(OC_LOG_WARNING, "GPU %u is not available; using the CPU", options.device);
+    return open_backend(&oc_cpu_backend, options, false, engine);
+}
+
+oc_status oc_open_engine(const oc_engine_request *request, oc_engine **engine) {
+    *engine = NULL;
+    if (strcmp(request->backend_name, "auto") == 0)
+        return open_best(request->options, engine);
+    const oc_backend *backend;
+    OC_TRY(oc_find_backend(request->backend_name, &backend));
+    const oc_status status = open_backend(backend, request->options, false, engine);
+    if (status != OC_OK)
+        return OC_FAIL(status, "the %s back end is unavailable: %s", backend->name,
+                       oc_error_message());
+    return OC_OK;
+}

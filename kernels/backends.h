@@ -1,0 +1,30 @@
+/* The back ends of this build, and the choice among them. */
+#ifndef OC_BACKENDS_H
+#define OC_BACKENDS_H
+
+#include "demod/backend.h"
+#include "wrappers/arguments.h"
+
+enum { OC_BACKEND_COUNT = 4 };
+#define OC_BEST_DEVICE UINT32_MAX
+
+/* In the order that `auto` tries them. One that was not built has no devices, and says so. */
+extern const oc_backend *const oc_backends[OC_BACKEND_COUNT];
+
+typedef struct {
+    const char *backend_name; /* or "auto" */
+    oc_engine_options options; /* its device may be OC_BEST_DEVICE */
+} oc_engine_request;
+
+/* Sets the request's defaults, and returns the options that fill it in. */
+typedef struct {
+    oc_option options[5];
+} oc_engine_request_options;
+oc_engine_request_options oc_engine_options_for(oc_engine_request *request);
+
+oc_status oc_find_backend(const char *name, const oc_backend **backend);
+
+/* `*engine` is NULL after a failure. */
+oc_status oc_open_engine(const oc_engine_request *request, oc_engine **engine);
+
+#endif

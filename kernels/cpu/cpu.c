@@ -1,0 +1,172 @@
+#include "kernels/cpu/cpu.h"
+
+#include "demod/whitening.h"
+#include "kernels/cpu/peaks.h"
+#include "kernels/centring.h"
+#include "wrappers/log.h"
+#include "wrappers/memory.h"
+#include "wrappers/processor.h"
+#include "wrappers/threads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    oc_resampling resampling;
+    oc_cpu_spectrum spectrum;
+    oc_toplist toplist; /* of this batch */
+} worker;
+
+typedef struct {
+    oc_engine engine;
+    oc_engine_options options;
+    const oc_cpu_kernels *kernels;
+    oc_sine_table sine_table;
+    oc_cpu_transform transform;
+    worker *workers;
+    uint32_t worker_count;
+    const oc_batch *batch;
+} cpu_engine;
+
+static void resample(const cpu_engine *self, oc_orbit orbit, oc_resampling *resampling) {
+    self->kernels->find_runs(oc_make_orbit_map(&self->transform.sizes, orbit), &self->sine_table,
+                             resampling);
+    resampling->mean = oc_resampled_mean(resampling);
+}
+
+static void search_template(void *context, unsigned thread, uint32_t place) {
+    const cpu_engine *self = context;
+    const oc_batch *batch = self->batch;
+    worker *own = &self->workers[thread];
+    oc_stage_times *times = self->options.stage_times;
+    double since_seconds = 0;
+    oc_stage_lap(times, NULL, &since_seconds);
+    resample(self, batch->orbits[place], &own->resampling);
+    oc_stage_lap(times, "orbit", &since_seconds);
+    const float scale = oc_screen_scale(oc_toplist_raise(&own->toplist, batch->thresholds));
+    oc_cpu_spectrum_compute(&own->spectrum, &own->resampling, scale, times, &since_seconds);
+    oc_cpu_find_peaks(&own->spectrum, batch->thresholds, batch->first_template_id + place,
+                      &own->toplist, batch->witnesses ? &batch->witnesses[place] : NULL);
+    oc_stage_lap(times, "sums", &since_seconds);
+}
+
+static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
+    cpu_engine *self = (cpu_engine *)engine;
+    self->batch = batch;
+    oc_parallel_for(self->worker_count, batch->count, search_template, self);
+    for (worker *own = self->workers; own < self->workers + self->worker_count; own++) {
+        oc_toplist_merge(toplist, &own->toplist);
+        own->toplist = (oc_toplist){0};
+    }
+    return OC_OK;
+}
+
+static oc_status inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspection) {
+    const cpu_engine *self = (cpu_engine *)engine;
+    oc_resampling *resampling = &self->workers->resampling;
+    oc_cpu_spectrum *spectrum = &self->workers->spectrum;
+    resample(self, orbit, resampling);
+    inspection->length = resampling->length;
+    if (inspection->series)
+        memcpy(inspection->series, resampling->series, resampling->sample_count * sizeof(float));
+    uint32_t *sources = inspection->sources;
+    for (uint32_t place = 0, sample = 0; sources && place < resampling->run_count; place++)
+        for (const oc_run run = resampling->runs[place]; sample < run.end; sample++)
+            sources[sample] = sample + (uint32_t)run.shift;
+    if (inspection->powers) {
+        oc_cpu_spectrum_compute(spectrum, resampling, 1, NULL, NULL);
+        for (uint32_t bin = 0; bin < self->transform.sizes.band.harmonic_end; bin++)
+            inspection->powers[bin] = oc_cpu_spectrum_power(spectrum, bin);
+    }
+    return OC_OK;
+}
+
+static void unload(cpu_engine *self) {
+    for (; self->worker_count > 0; self->worker_count--) {
+        worker *own = &self->workers[self->worker_count - 1];
+        oc_free_pages(own->resampling.runs);
+        oc_cpu_spectrum_free(&own->spectrum);
+        *own = (worker){0};
+    }
+    oc_cpu_transform_free(&self->transform);
+}
+
+static uint32_t affordable_workers(const cpu_engine *self) {
+    const size_t fitting = oc_physical_memory_bytes() / 2 / oc_cpu_spectrum_bytes(&self->transform);
+    if (fitting >= self->options.thread_count)
+        return self->options.thread_count;
+    const uint32_t count = oc_max_u32((uint32_t)fitting, 1);
+    if (count < self->options.thread_count)
+        oc_log(OC_LOG_WARNING, "using %u threads: more would take over half the memory", count);
+    return count;
+}
+
+static oc_status load(oc_engine *engine, const oc_task *task) {
+    cpu_engine *self = (cpu_engine *)engine;
+    const uint32_t sample_count = task->sizes.sample_count;
+    unload(self);
+    OC_TRY(oc_whiten(task, self->options.thread_count));
+    oc_centre_series(task);
+    const double series_sum = oc_sum_series(task->series, sample_count);
+    OC_TRY(oc_cpu_transform_init(self->kernels, &task->sizes, &self->transform));
+    engine->batch_unit = affordable_workers(self);
+    while (self->worker_count < engine->batch_unit) {
+        worker *own = &self->workers[self->worker_count++];
+        own->resampling = (oc_resampling){task->series, sample_count, series_sum};
+        OC_NEW_PAGES(own->resampling.runs, sample_count);
+        OC_TRY(oc_cpu_spectrum_init(&self->transform, &own->spectrum));
+    }
+    return OC_OK;
+}
+
+static oc_device describe(const oc_cpu_kernels *kernels) {
+    oc_device device = {.memory_bytes = oc_physical_memory_bytes()};
+    oc_processor_name(device.name, sizeof device.name);
+    snprintf(device.driver, sizeof device.driver, "%s", kernels->name);
+    return device;
+}
+
+static oc_status list_devices(oc_device_list *list) {
+    list->count = 1;
+    list->devices[0] = describe(oc_cpu_kernels_at(0));
+    return OC_OK;
+}
+
+static oc_status open_engine(const oc_engine_options *options, oc_engine **engine) {
+    const oc_cpu_kernels *kernels;
+    OC_TRY(oc_cpu_kernels_find(options->instruction_set, &kernels));
+    cpu_engine *self;
+    OC_NEW(self, 1);
+    *engine = &self->engine;
+    self->engine = (oc_engine){.backend = &oc_cpu_backend,
+                               .device = describe(kernels),
+                               .max_batch = 1 << 16,
+                               .batches_in_flight = 1,
+                               .batch_seconds = 0.22};
+    self->options = *options;
+    if (options->stage_times)
+        self->options.thread_count = 1;
+    snprintf(self->engine.device.driver, sizeof self->engine.device.driver, "%s, %u thread%s",
+             kernels->name, self->options.thread_count, self->options.thread_count == 1 ? "" : "s");
+    self->kernels = kernels;
+    self->sine_table = oc_make_sine_table();
+    OC_NEW(self->workers, self->options.thread_count);
+    return OC_OK;
+}
+
+static void close_engine(oc_engine *engine) {
+    cpu_engine *self = (cpu_engine *)engine;
+    unload(self);
+    free(self->workers);
+    free(self);
+}
+
+const oc_backend oc_cpu_backend = {
+    .name = "cpu",
+    .list_devices = list_devices,
+    .open = open_engine,
+    .load = load,
+    .collect = collect,
+    .inspect = inspect,
+    .close = close_engine,
+};

@@ -1,0 +1,50 @@
+/* The CPU's vector kernels. simd/ is compiled once for each instruction set, and gives one table. */
+#ifndef OC_CPU_KERNELS_H
+#define OC_CPU_KERNELS_H
+
+#include "demod/orbit.h"
+#include "kernels/cpu/plan.h"
+#include "kernels/cpu/runs.h"
+#include "kernels/device/screen.h"
+
+/* The screen takes highest bins in blocks of this many, and reads this far past the last. */
+enum { OC_SCREEN_BLOCK = 32 };
+
+/* Where the screening bytes of a row's lower and upper half go. */
+typedef struct {
+    uint8_t *halves[2];
+    float scale;
+} oc_row_bytes;
+
+typedef void oc_row_function(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
+                             oc_row_bytes bytes);
+
+typedef struct {
+    const char *name;
+    uint32_t lanes; /* floats in a vector */
+
+    /* Fills in the runs and the length of an orbit's resampled series. */
+    void (*find_runs)(oc_orbit_map map, const oc_sine_table *table, oc_resampling *resampling);
+    /* Pass one, from the resampled series to `scratch->rows`. */
+    void (*transform_columns)(const oc_cpu_plan *plan, const oc_resampling *resampling,
+                              oc_cpu_scratch *scratch);
+    /* Pass two for one row, which it replaces by unnormalised powers; and its last step alone. */
+    oc_row_function *transform_row, *quantise_row;
+    void (*quantise)(const float *powers, uint32_t count, float scale, uint8_t *bytes);
+    /* Column c of the tile's `line_count` lines goes to `bytes + offsets[c]`, if that is below
+     * `limit`. A tile has OC_TILE_LINES lines or half as many. */
+    void (*transpose_bytes)(const uint8_t *tile, uint32_t line_count, uint32_t column_count,
+                            const uint32_t *offsets, uint32_t limit, uint8_t *bytes);
+    /* Finds the first block from `first` up to `end` in which a level's bytes add up to more than
+     * its `ceilings`. Returns it, or `end`, with a bit in `survivors` for each such highest bin. */
+    uint32_t (*screen)(const uint8_t *bytes, uint32_t first, uint32_t end,
+                       const uint8_t ceilings[OC_LEVELS], uint32_t *survivors);
+} oc_cpu_kernels;
+
+/* The kernels that this machine can run, best first; NULL past the last. */
+const oc_cpu_kernels *oc_cpu_kernels_at(unsigned rank);
+
+/* A NULL name takes the best. */
+oc_status oc_cpu_kernels_find(const char *name, const oc_cpu_kernels **kernels);
+
+#endif

@@ -1,0 +1,97 @@
+#include "kernels/cpu/peaks.h"
+
+enum {
+    SLICE_BINS = 4096,          /* which levels count is decided for this many highest bins */
+    RESCALE_SURVIVORS = 30000, /* these cost about as much as quantising again */
+};
+
+typedef struct {
+    oc_cpu_spectrum *spectrum;
+    oc_band band;
+    oc_thresholds thresholds;
+    uint32_t template_id;
+    oc_toplist *toplist;
+    oc_witness *witness;
+    uint32_t survivors_at_this_scale;
+} peak_search;
+
+static void confirm(peak_search *search, uint32_t highest_bin) {
+    if (highest_bin >= search->band.harmonic_end)
+        return;
+    float powers[OC_MOST_HARMONICS];
+    for (uint32_t sixteenths = 1; sixteenths <= OC_MOST_HARMONICS; sixteenths++)
+        powers[sixteenths - 1] =
+            oc_cpu_spectrum_power(search->spectrum, oc_harmonic_bin(highest_bin, sixteenths));
+    OC_UNROLL
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        if (!oc_sum_counts(search->band, highest_bin, level))
+            continue;
+        const oc_peak peak = {oc_harmonic_sum(powers, level), search->template_id,
+                              oc_fundamental_bin(highest_bin, level)};
+        if (peak.sum > search->thresholds.sum[level])
+            oc_toplist_add(search->toplist, level, peak);
+        if (search->witness && level == OC_LEVELS - 1)
+            oc_witness_offer(search->witness, peak.sum, peak.bin);
+    }
+    search->survivors_at_this_scale++;
+}
+
+/* What a sum must exceed to matter, for highest bins from `first` up to `end`. */
+static oc_thresholds live_thresholds(peak_search *search, uint32_t first, uint32_t end) {
+    search->thresholds = oc_toplist_raise(search->toplist, search->thresholds);
+    oc_thresholds live = search->thresholds;
+    if (search->witness && search->witness->sum < live.sum[OC_LEVELS - 1])
+        live.sum[OC_LEVELS - 1] = search->witness->sum;
+    for (uint32_t level = 0; level < OC_LEVELS; level++)
+        if (!oc_level_is_live(search->band, first, end - 1, level))
+            live.sum[level] = INFINITY;
+    return live;
+}
+
+/* Data that is not whitened starts with thresholds far from its powers, and they rise quickly. */
+static void keep_scale_useful(peak_search *search, oc_thresholds live) {
+    if (search->survivors_at_this_scale < RESCALE_SURVIVORS)
+        return;
+    const float wanted = oc_screen_scale(live), scale = search->spectrum->scale;
+    if (wanted > 2 * scale || scale > 1.25f * wanted) {
+        oc_cpu_spectrum_rescale(search->spectrum, wanted);
+        search->survivors_at_this_scale = 0;
+    }
+}
+
+/* Returns the first block from `first` that has survivors, or `end`. */
+static uint32_t next_survivors(peak_search *search, uint32_t first, uint32_t end,
+                               uint32_t *survivors) {
+    const oc_cpu_spectrum *spectrum = search->spectrum;
+    const oc_thresholds live = live_thresholds(search, first, end);
+    keep_scale_useful(search, live);
+    uint8_t ceilings[OC_LEVELS];
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const uint32_t cut = oc_screen_cut(live.sum[level], spectrum->scale, level);
+        if (cut == 0) {
+            *survivors = UINT32_MAX;
+            return first;
+        }
+        ceilings[level] = isinf(live.sum[level]) ? OC_SCREEN_TOP : (uint8_t)(cut - 1);
+    }
+    return spectrum->transform->kernels->screen(spectrum->bytes, first, end, ceilings, survivors);
+}
+
+static void search_slice(peak_search *search, uint32_t first, uint32_t end) {
+    for (uint32_t block = first; block < end; block += OC_SCREEN_BLOCK) {
+        uint32_t survivors = 0;
+        block = next_survivors(search, block, end, &survivors);
+        for (; survivors; survivors &= survivors - 1)
+            confirm(search, block + (uint32_t)__builtin_ctz(survivors));
+    }
+}
+
+void oc_cpu_find_peaks(oc_cpu_spectrum *spectrum, oc_thresholds thresholds, uint32_t template_id,
+                       oc_toplist *toplist, oc_witness *witness) {
+    const oc_band band = spectrum->transform->sizes.band;
+    peak_search search = {spectrum, band, thresholds, template_id, toplist, witness, 0};
+    if (witness)
+        *witness = (oc_witness){0, 0};
+    for (uint32_t first = 0; first < band.harmonic_end; first += SLICE_BINS)
+        search_slice(&search, first, oc_min_u32(first + SLICE_BINS, band.harmonic_end));
+}

@@ -1,0 +1,73 @@
+/* Tables and scratch space for the two-pass FFT on the CPU.
+ *
+ * A line is transformed in place, which leaves it in bit-reversed order. Its butterflies form a
+ * binary tree, numbered from 1 like a heap, and all butterflies of a node share one twiddle.
+ * Complex vectors are stored as a vector of real parts and then one of imaginary parts. */
+#ifndef OC_CPU_PLAN_H
+#define OC_CPU_PLAN_H
+
+#include "kernels/two_pass.h"
+
+enum {
+    OC_CACHE_LINE_BYTES = 64,
+    OC_LEAF_LOG = 6, /* a line is finished this many levels, and so many points, at a time */
+    OC_LEAF_POINTS = 1 << OC_LEAF_LOG,
+    OC_TILE_LINES = 64, /* rows whose bytes are put in bin order together: a cache line of bins */
+};
+
+/* Powers 1 to 3 of each node's twiddle; a node does two levels. The odd length keeps the six arrays
+ * in different cache sets. */
+enum { OC_MOST_ROW_LOG = 14, OC_NODE_CAPACITY = (1 << (OC_MOST_ROW_LOG - 3)) + 80 };
+typedef struct {
+    float re[3][OC_NODE_CAPACITY], im[3][OC_NODE_CAPACITY];
+} oc_node_table;
+
+typedef struct {
+    oc_two_pass_shape shape;
+    uint32_t lanes;
+    size_t row_floats; /* a row's stride, which avoids a power of two */
+
+    oc_node_table *coset_nodes; /* one for each coset */
+    oc_complex *fold_turns;     /* the roots of unity of order `coset_count` */
+    uint32_t *mirror_places;    /* for coset 0 and then the other paired coset */
+    /* Rows are stored in the order that pass one writes them, which spreads its writes over the
+     * memory's channels. These give the floats before a row. */
+    size_t *offset_of_place; /* by coset and place */
+    size_t *offset_of_row;   /* by row, and a valid one past the last */
+
+    oc_node_table *roots;   /* without a twist, by place within a level: all levels are alike */
+    oc_complex *row_twists; /* `row_log` levels for each row */
+    float *lane_roots;      /* complex vectors, for the levels within a vector */
+
+    uint32_t *place_of_column; /* where pass two leaves a column's power within its row */
+    uint32_t *bin_of_byte;     /* for a row's lower and then upper bytes, their bin in residue 0 */
+} oc_cpu_plan;
+
+/* Where one row of samples is in its runs. */
+typedef struct {
+    const float *source; /* of the row's first sample, by the current run's shift */
+    uint32_t run, columns_in_run;
+} oc_row_cursor;
+
+/* One thread's. */
+typedef struct {
+    float *rows;
+    float *strip, *line;
+    oc_row_cursor *cursors;
+    oc_node_table *row_nodes;
+    uint8_t *tiles; /* one for the rows' lower halves and one for their upper halves */
+} oc_cpu_scratch;
+
+bool oc_cpu_shape_find(uint32_t fft_length, uint32_t sample_count, oc_two_pass_shape *shape);
+
+/* Free both even after a failure. */
+oc_status oc_cpu_plan_init(oc_two_pass_shape shape, uint32_t lanes, oc_cpu_plan *plan);
+void oc_cpu_plan_free(oc_cpu_plan *plan);
+oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch);
+void oc_cpu_scratch_free(oc_cpu_scratch *scratch);
+
+static inline size_t oc_tile_stride(uint32_t column_count) {
+    return column_count + OC_CACHE_LINE_BYTES;
+}
+
+#endif

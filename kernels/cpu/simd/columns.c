@@ -1,0 +1,204 @@
+/* Pass one. A strip of two vectors' columns is resampled straight into cache, transformed for each
+ * coset, and streamed to the rows. */
+#include "kernels/cpu/simd/line.h"
+
+enum { STRIP_COLUMNS = 2 * OC_LANES, PREFETCH_COLUMNS = 2 * STRIP_COLUMNS };
+
+typedef struct {
+    oc_two_pass_shape shape;
+    const oc_cpu_plan *plan;
+    const oc_resampling *resampling;
+    oc_row_cursor *cursors;
+    oc_point *strip; /* the left vector as `re`, the right one as `im` */
+    oc_point *line;
+    float *rows;
+    uint32_t filled_rows, column;
+
+    uint32_t coset;
+    uint32_t next_prefetch, prefetches_per_leaf;
+} column_pass;
+
+static void aim_cursor(const column_pass *pass, uint32_t row, uint32_t run) {
+    const oc_resampling *resampling = pass->resampling;
+    const uint32_t first = row << pass->shape.row_log;
+    oc_row_cursor *cursor = &pass->cursors[row];
+    *cursor = (oc_row_cursor){resampling->series, run, 0};
+    if (run < resampling->run_count) {
+        cursor->source += (int64_t)first + resampling->runs[run].shift;
+        cursor->columns_in_run = resampling->runs[run].end - first;
+    }
+}
+
+static void gather_strip(const column_pass *pass) {
+    const oc_real mean = oc_splat(pass->resampling->mean);
+    const uint32_t column = pass->column, filled_rows = pass->filled_rows;
+    const oc_row_cursor *cursors = pass->cursors;
+    oc_point *strip = pass->strip;
+    for (uint32_t row = 0; row < filled_rows; row++) {
+        if (column + STRIP_COLUMNS <= cursors[row].columns_in_run) {
+            const float *source = cursors[row].source + column;
+            strip[row].re = oc_load_unaligned(source) - mean;
+            strip[row].im = oc_load_unaligned(source + OC_LANES) - mean;
+        } else {
+            aim_cursor(pass, row,
+                       oc_copy_resampled(pass->resampling, cursors[row].run,
+                                         (row << pass->shape.row_log) + column, STRIP_COLUMNS,
+                                         (float *)&strip[row]));
+        }
+    }
+}
+
+/* Where a line's results go, and which rows of samples to prefetch meanwhile: they are too many for
+ * the hardware to follow. */
+typedef struct {
+    float *in_row_0;
+    const size_t *row_offsets;
+    const oc_row_cursor *cursors;
+    size_t prefetch_column;
+    uint32_t prefetch_row, last_row, rows_per_prefetch;
+} destination;
+
+OC_INLINE void prefetch_samples(destination *to) {
+    for (uint32_t k = 0; k < to->rows_per_prefetch && to->prefetch_row <= to->last_row; k++)
+        oc_prefetch_bytes(to->cursors[to->prefetch_row++].source + to->prefetch_column,
+                          sizeof(oc_point));
+}
+
+OC_INLINE void stream_point(float *to, oc_point point) {
+    oc_stream((oc_real *)to, point.re);
+    oc_stream((oc_real *)to + 1, point.im);
+}
+
+/* Odd places hold the upper frequencies, whose mirror images are the ones that have rows. */
+OC_INLINE void emit_four(void *context, oc_point *line, size_t first, const oc_point *results) {
+    destination *to = context;
+    (void)line;
+    prefetch_samples(to);
+    OC_UNROLL
+    for (size_t k = 0; k < 4; k++)
+        stream_point(to->in_row_0 + to->row_offsets[first + k],
+                     oc_make_point(results[k].re, k % 2 ? -results[k].im : results[k].im));
+}
+
+OC_INLINE void keep_four(void *context, oc_point *line, size_t first, const oc_point *results) {
+    prefetch_samples(context);
+    oc_store_four(line + first, 1, results);
+}
+
+OC_INLINE void emit_pair(destination to, const oc_point *line, size_t place, size_t mirror_place,
+                         bool is_upper) {
+    const oc_point own = oc_load_point(&line[is_upper ? mirror_place : place]);
+    const oc_point mirror = oc_load_point(&line[is_upper ? place : mirror_place]);
+    float *output = to.in_row_0 + to.row_offsets[place];
+    stream_point(output, oc_first_of_pair(own, mirror));
+    stream_point(output + STRIP_COLUMNS, oc_second_of_pair(own, mirror));
+}
+
+/* Each pair of mirror images goes out with the later of its two leaves. */
+OC_INLINE void emit_pairs(destination to, const oc_point *line, size_t first,
+                          const uint32_t *mirror_places) {
+    const size_t first_mirror = mirror_places[first];
+    if (first_mirror < first) {
+        for (size_t k = 0; k < OC_LEAF_POINTS; k += 2) {
+            emit_pair(to, line, first + k, first_mirror - k, false);
+            emit_pair(to, line, first + k + 1, first_mirror - k - 1, true);
+        }
+    } else if (first_mirror < first + OC_LEAF_POINTS) {
+        for (size_t place = first; place < first + OC_LEAF_POINTS; place++)
+            if (mirror_places[place] <= place)
+                emit_pair(to, line, place, mirror_places[place], place % 2);
+    }
+}
+
+static destination destination_of(const column_pass *pass, size_t side) {
+    return (destination){pass->rows + (size_t)2 * pass->column + side * STRIP_COLUMNS,
+                         pass->plan->offset_of_place + ((size_t)pass->coset << pass->shape.column_log), pass->cursors, pass->column + PREFETCH_COLUMNS, pass->next_prefetch, pass->filled_rows - 1, pass->prefetches_per_leaf};
+}
+
+static void transform_paired(column_pass *pass) {
+    const uint32_t length_log = pass->shape.column_log;
+    const size_t length = (size_t)1 << length_log;
+    const oc_node_table *nodes = &pass->plan->coset_nodes[pass->coset];
+    const oc_point *input = pass->strip;
+    oc_point *line = pass->line;
+    for (uint32_t fold = 1; fold < pass->shape.fold_count; fold++, input = line) {
+        const oc_point *added = pass->strip + fold * length;
+        const float sign = pass->coset != 0 && fold % 2 ? -1 : 1;
+        for (size_t n = 0; n < length; n++)
+            oc_store_point(&line[n], oc_make_point(input[n].re + sign * added[n].re,
+                                                   input[n].im + sign * added[n].im));
+    }
+    oc_start_line(input, false, line, length_log, nodes);
+    destination to = destination_of(pass, 0);
+    const uint32_t *mirror_places = pass->plan->mirror_places + (pass->coset != 0) * length;
+    for (size_t first = 0; first < length; first += OC_LEAF_POINTS) {
+        oc_finish_leaf(line, length_log, first, nodes, keep_four, &to, NULL);
+        emit_pairs(to, line, first, mirror_places);
+    }
+    pass->next_prefetch = to.prefetch_row;
+}
+
+static void fold_single(const column_pass *pass, const oc_point *samples) {
+    const size_t length = (size_t)1 << pass->shape.column_log;
+    oc_point *line = pass->line;
+    for (uint32_t fold = 1; fold < pass->shape.fold_count; fold++) {
+        const oc_complex turn = pass->plan->fold_turns[pass->coset * fold % pass->shape.coset_count];
+        const oc_point *added = samples + fold * length;
+        for (size_t n = 0; n < length; n++) {
+            const oc_point sum =
+                fold == 1 ? oc_make_point(samples[n].re, oc_splat(0)) : oc_load_point(&line[n]);
+            oc_store_point(&line[n], oc_make_point(sum.re + turn.re * added[n].re,
+                                                   sum.im + turn.im * added[n].re));
+        }
+    }
+}
+
+static void transform_single(column_pass *pass, size_t side) {
+    const uint32_t length_log = pass->shape.column_log;
+    const oc_node_table *nodes = &pass->plan->coset_nodes[pass->coset];
+    /* This side's vectors, in the place of real parts. */
+    const oc_point *samples = (const oc_point *)((const oc_real *)pass->strip + side);
+    oc_point *line = pass->line;
+    if (pass->shape.fold_count == 1) {
+        oc_start_line(samples, true, line, length_log, nodes);
+    } else {
+        fold_single(pass, samples);
+        oc_start_line(line, false, line, length_log, nodes);
+    }
+    destination to = destination_of(pass, side);
+    for (size_t first = 0; first < (size_t)1 << length_log; first += OC_LEAF_POINTS) {
+        oc_finish_leaf(line, length_log, first, nodes, emit_four, &to, NULL);
+    }
+    pass->next_prefetch = to.prefetch_row;
+}
+
+void oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampling,
+                          oc_cpu_scratch *scratch) {
+    const oc_two_pass_shape shape = plan->shape;
+    column_pass pass = {
+        .shape = shape,
+        .plan = plan,
+        .resampling = resampling,
+        .cursors = scratch->cursors,
+        .strip = (oc_point *)scratch->strip,
+        .line = (oc_point *)scratch->line,
+        .rows = scratch->rows,
+        .filled_rows = shape.fold_count << shape.column_log,
+        .prefetches_per_leaf = oc_divide_up(4 * shape.fold_count, shape.coset_count),
+    };
+    for (uint32_t row = 0; row < pass.filled_rows; row++)
+        aim_cursor(&pass, row, oc_run_holding(resampling, row << shape.row_log));
+    for (; pass.column < 1U << shape.row_log; pass.column += STRIP_COLUMNS) {
+        gather_strip(&pass);
+        pass.next_prefetch = 0;
+        for (pass.coset = 0; pass.coset <= shape.coset_count / 2; pass.coset++) {
+            if (oc_coset_is_paired(shape, pass.coset)) {
+                transform_paired(&pass);
+            } else {
+                transform_single(&pass, 0);
+                transform_single(&pass, 1);
+            }
+        }
+    }
+    oc_stream_fence();
+}

@@ -1,0 +1,65 @@
+/* Finds an orbit's runs without mapping every sample: a stretch whose shift is proven constant is
+ * taken whole, and any other is split sixteen ways. Built without contraction. */
+#include "kernels/cpu/simd/vector.h"
+
+enum { WAYS = 16, FINE_SAMPLES = WAYS, COARSE_SAMPLES = WAYS * FINE_SAMPLES };
+
+typedef struct {
+    oc_orbit_map map;
+    oc_sine_table table;
+    oc_run *runs;
+    uint32_t closed_count;
+    int32_t shift; /* of the open run */
+} run_finder;
+
+OC_INLINE void continue_at(run_finder *finder, uint32_t sample, int32_t shift) {
+    if (shift == finder->shift)
+        return;
+    finder->runs[finder->closed_count++] = (oc_run){sample, finder->shift};
+    finder->shift = shift;
+}
+
+static __attribute__((noinline)) void prove_shifts(const run_finder *finder, uint32_t first, uint32_t stretch,
+                         int32_t *restrict shifts) {
+#pragma GCC unroll 1 /* unrolled first, it would not vectorise */
+    for (uint32_t way = 0; way < WAYS; way++)
+        shifts[way] = oc_orbit_shift(finder->map, &finder->table, first + way * stretch,
+                                     first + way * stretch + stretch - 1);
+}
+
+static void map_samples(run_finder *finder, uint32_t first, uint32_t length) {
+    int32_t shifts[WAYS];
+#pragma GCC unroll 1
+    for (uint32_t way = 0; way < WAYS; way++)
+        shifts[way] =
+            oc_orbit_source(finder->map, &finder->table, first + way) - (int32_t)(first + way);
+    for (uint32_t way = 0; way < WAYS && first + way < length; way++)
+        continue_at(finder, first + way, shifts[way]);
+}
+
+OC_INLINE void split(run_finder *finder, uint32_t first, uint32_t length, uint32_t stretch,
+                     void (*refine)(run_finder *, uint32_t, uint32_t)) {
+    int32_t shifts[WAYS];
+    prove_shifts(finder, first, stretch, shifts);
+    for (uint32_t way = 0; way < WAYS && first < length; way++, first += stretch) {
+        if (shifts[way] == OC_NO_SHIFT)
+            refine(finder, first, length);
+        else
+            continue_at(finder, first, shifts[way]);
+    }
+}
+
+static void split_finely(run_finder *finder, uint32_t first, uint32_t length) {
+    split(finder, first, length, FINE_SAMPLES, map_samples);
+}
+
+void oc_find_runs(oc_orbit_map map, const oc_sine_table *table, oc_resampling *resampling) {
+    const uint32_t length = oc_resampled_length(map, table);
+    run_finder finder = {map, *table, resampling->runs, 0, oc_orbit_source(map, table, 0)};
+    for (uint32_t first = 0; first < length; first += WAYS * COARSE_SAMPLES)
+        split(&finder, first, length, COARSE_SAMPLES, split_finely);
+    if (length > 0)
+        continue_at(&finder, length, OC_NO_SHIFT);
+    resampling->length = length;
+    resampling->run_count = finder.closed_count;
+}

@@ -1,0 +1,170 @@
+/* The twisted FFT of a line of vectors, each lane on its own. It goes depth first, so that all but
+ * its first steps stay in the first-level cache, and hands over each finished leaf at once, so that
+ * the caller's memory traffic is spread between the arithmetic. */
+#ifndef OC_LINE_H
+#define OC_LINE_H
+
+#include "kernels/cpu/simd/vector.h"
+
+OC_INLINE oc_point oc_load_point(const oc_point *from) {
+    return oc_make_point(from->re, from->im);
+}
+
+OC_INLINE void oc_store_point(oc_point *to, oc_point point) {
+    to->re = point.re;
+    to->im = point.im;
+}
+
+/* Stops the compiler from carrying one step's results to the next in registers that it lacks. */
+OC_INLINE void oc_end_step(void) {
+    __asm__ volatile("" ::: "memory");
+}
+
+typedef struct {
+    oc_point power[3]; /* w, w^2 and w^3 */
+} oc_node;
+
+OC_INLINE oc_node oc_load_node(const oc_node_table *nodes, size_t number) {
+    oc_node node;
+    OC_UNROLL
+    for (int k = 0; k < 3; k++)
+        node.power[k] = oc_make_point(oc_splat(nodes->re[k][number]), oc_splat(nodes->im[k][number]));
+    return node;
+}
+
+/* oc_butterfly(), or its shorter form for inputs whose imaginary parts are zero. */
+OC_INLINE void oc_line_butterfly(oc_point *a, oc_point *b, oc_point w, bool is_real) {
+    if (!is_real) {
+        oc_butterfly(a, b, w);
+        return;
+    }
+    const oc_point sum = oc_make_point(a->re + w.re * b->re, w.im * b->re);
+    *b = oc_make_point(a->re - w.re * b->re, -sum.im);
+    *a = sum;
+}
+
+/* Equal to oc_twisted_dft() of four points, with a third of its multiply-adds turned into plain
+ * additions, which many processors run beside them. */
+OC_INLINE void oc_radix_4(oc_point *p, const oc_node *node, bool is_real) {
+    const oc_point w = node->power[0], cube = node->power[2];
+    oc_line_butterfly(&p[0], &p[2], node->power[1], is_real);
+    if (is_real) {
+        const oc_point turned = oc_make_point(w.re * p[1].re, w.im * p[1].re);
+        p[1] = oc_make_point(turned.re + cube.re * p[3].re, turned.im + cube.im * p[3].re);
+        p[3] = oc_make_point(turned.re - cube.re * p[3].re, turned.im - cube.im * p[3].re);
+    } else {
+        p[1] = oc_multiply(w, p[1]);
+        oc_butterfly(&p[1], &p[3], cube);
+    }
+    const oc_point a = p[0], b = p[1], c = p[2], d = p[3];
+    p[0] = oc_make_point(a.re + b.re, a.im + b.im);
+    p[1] = oc_make_point(a.re - b.re, a.im - b.im);
+    p[2] = oc_make_point(c.re + d.im, c.im - d.re);
+    p[3] = oc_make_point(c.re - d.im, c.im + d.re);
+}
+
+/* With `is_real`, only the real parts of `from` are read. */
+OC_INLINE void oc_load_points(const oc_point *from, size_t stride, int count, bool is_real,
+                              oc_point *points) {
+    OC_UNROLL
+    for (int k = 0; k < count; k++)
+        points[k] = oc_make_point(from[(size_t)k * stride].re,
+                                  is_real ? oc_splat(0) : from[(size_t)k * stride].im);
+}
+
+OC_INLINE void oc_store_four(oc_point *to, size_t stride, const oc_point *points) {
+    OC_UNROLL
+    for (size_t k = 0; k < 4; k++)
+        oc_store_point(&to[k * stride], points[k]);
+}
+
+/* Prefetches one point and moves on, unless `upcoming` is NULL. Memory keeps up only if such
+ * requests are spread evenly over the arithmetic. */
+OC_INLINE void oc_prefetch_point(const oc_point **upcoming) {
+    if (!upcoming)
+        return;
+    oc_prefetch_bytes(*upcoming, sizeof **upcoming);
+    ++*upcoming;
+}
+
+/* Two levels of the tree from node `number`, whose block is four strides long. */
+OC_INLINE void oc_step_4(const oc_point *from, bool is_real, oc_point *to, size_t stride,
+                         const oc_node_table *nodes, size_t number, const oc_point **upcoming) {
+    const oc_node node = oc_load_node(nodes, number);
+    for (size_t place = 0; place < stride; place++) {
+ oc_prefetch_point(upcoming);
+        oc_point points[4];
+        oc_load_points(from + place, stride, 4, is_real, points);
+        oc_radix_4(points, &node, is_real);
+        oc_store_four(to + place, stride, points);
+    }
+    oc_end_step();
+}
+
+/* The first three levels. */
+OC_INLINE void oc_step_8(const oc_point *from, bool is_real, oc_point *to, size_t stride,
+                         const oc_node_table *nodes) {
+    for (size_t place = 0; place < stride; place++) {
+        const oc_point w = oc_load_node(nodes, 1).power[1];
+        oc_point points[8];
+        oc_load_points(from + place, stride, 8, is_real, points);
+        OC_UNROLL
+        for (int k = 0; k < 4; k++)
+            oc_line_butterfly(&points[k], &points[k + 4], w, is_real);
+        OC_UNROLL
+        for (size_t half = 0; half < 2; half++) {
+            const oc_node node = oc_load_node(nodes, 2 + half);
+            oc_radix_4(points + 4 * half, &node, false);
+            oc_store_four(to + place + 4 * half * stride, stride, points + 4 * half);
+            oc_end_step();
+        }
+    }
+}
+
+/* The first step of a line of 2^`length_log` points, at least 64. `input` may be `line`. */
+OC_INLINE void oc_start_line(const oc_point *input, bool is_real, oc_point *line,
+                             uint32_t length_log, const oc_node_table *nodes) {
+    if (length_log % 2)
+        oc_step_8(input, is_real, line, (size_t)1 << (length_log - 3), nodes);
+    else
+        oc_step_4(input, is_real, line, (size_t)1 << (length_log - 2), nodes, 1, NULL);
+}
+
+/* Takes the four results from place `first` on. */
+typedef void oc_four_function(void *context, oc_point *line, size_t first,
+                              const oc_point *results);
+
+OC_INLINE void oc_keep_four(void *context, oc_point *line, size_t first,
+                            const oc_point *results) {
+    (void)context;
+    oc_store_four(line + first, 1, results);
+}
+
+/* Finishes the leaf from place `first` on; the leaves before it are finished. Within a leaf it goes
+ * level by level, which gives the processor many independent butterflies. It prefetches
+ * three quarters of a leaf from `*upcoming`. */
+OC_INLINE void oc_finish_leaf(oc_point *line, uint32_t length_log, size_t first,
+                              const oc_node_table *nodes, oc_four_function *take_four,
+                              void *context, const oc_point **upcoming) {
+    const size_t heap_place = ((size_t)1 << length_log) + first;
+    const uint32_t block_log = length_log - 2 - length_log % 2;
+    const uint32_t starting_log = (uint32_t)__builtin_ctzl(first | 1UL << block_log) & ~1U;
+    oc_point *leaf = line + first;
+    for (uint32_t size_log = starting_log; size_log > OC_LEAF_LOG; size_log -= 2)
+        oc_step_4(leaf, false, leaf, (size_t)1 << (size_log - 2), nodes, heap_place >> size_log, NULL);
+    if (starting_log >= OC_LEAF_LOG)
+        oc_step_4(leaf, false, leaf, OC_LEAF_POINTS / 4, nodes, heap_place >> OC_LEAF_LOG, upcoming);
+    for (size_t place = 0; place < OC_LEAF_POINTS; place += 16)
+        oc_step_4(leaf + place, false, leaf + place, 4, nodes, (heap_place + place) / 16, upcoming);
+    for (size_t place = 0; place < OC_LEAF_POINTS; place += 4) {
+        const oc_node node = oc_load_node(nodes, (heap_place + place) / 4);
+        oc_point points[4];
+        oc_prefetch_point(upcoming);
+        oc_load_points(leaf + place, 1, 4, false, points);
+        oc_radix_4(points, &node, false);
+        take_four(context, line, first + place, points);
+    }
+    oc_end_step();
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* The vector types of the instruction set being compiled, and the few operations that C's vector
+ * extension lacks. The build defines OC_SIMD (its name) and OC_SIMD_HEADER. */
+#ifndef OC_VECTOR_H
+#define OC_VECTOR_H
+
+#include "kernels/cpu/kernels.h"
+
+/* Each header defines:
+ *   OC_LANES_LOG, oc_real         floats in a vector, and the vector
+ *   oc_load_transposed(from, to)  transposes OC_LANES vectors, every second one of `from`
+ *   oc_stream(to, value)          stores past the cache; oc_stream_fence() orders such stores
+ *   oc_pack_bytes(values, bytes)  floors four vectors of 0 or more, and saturates them to bytes
+ *   OC_BYTE_LANES, oc_byte_vector bytes in a vector: one or two halves of 16, and the vector
+ *   oc_load_halves(low, high)     oc_shuffle_halves(bytes, indices)    oc_zip_halves(a, b, high)
+ *   oc_add_saturating(a, b)       oc_subtract_saturating(a, b)         oc_nonzero_lanes(bytes) */
+#include OC_SIMD_HEADER
+
+#include "kernels/device/twisted_dft.h"
+
+enum { OC_LANES = 1 << OC_LANES_LOG };
+
+#define OC_JOIN_NOW(a, b) a##_##b
+#define OC_JOIN(a, b) OC_JOIN_NOW(a, b)
+#define OC_FOR_SIMD(name) OC_JOIN(name, OC_SIMD)
+
+#define oc_find_runs OC_FOR_SIMD(oc_find_runs)
+#define oc_transform_columns OC_FOR_SIMD(oc_transform_columns)
+#define oc_transform_row OC_FOR_SIMD(oc_transform_row)
+#define oc_quantise_row OC_FOR_SIMD(oc_quantise_row)
+#define oc_quantise OC_FOR_SIMD(oc_quantise)
+#define oc_transpose_bytes OC_FOR_SIMD(oc_transpose_bytes)
+#define oc_screen OC_FOR_SIMD(oc_screen)
+
+/* kernels.h describes these. */
+void oc_find_runs(oc_orbit_map map, const oc_sine_table *table, oc_resampling *resampling);
+void oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampling,
+                          oc_cpu_scratch *scratch);
+void oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch, oc_row_bytes bytes);
+void oc_quantise_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch, oc_row_bytes bytes);
+void oc_quantise(const float *powers, uint32_t count, float scale, uint8_t *bytes);
+void oc_transpose_bytes(const uint8_t *tile, uint32_t line_count, uint32_t column_count,
+                        const uint32_t *offsets, uint32_t limit, uint8_t *bytes);
+uint32_t oc_screen(const uint8_t *bytes, uint32_t first, uint32_t end,
+                   const uint8_t ceilings[OC_LEVELS], uint32_t *survivors);
+
+OC_INLINE oc_real oc_splat(float value) {
+    return value - (oc_real){0};
+}
+
+OC_INLINE oc_point oc_splat_point(oc_complex value) {
+    return oc_make_point(oc_splat(value.re), oc_splat(value.im));
+}
+
+OC_INLINE oc_real oc_load_unaligned(const float *from) {
+    oc_real value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+OC_INLINE void oc_quantise_four(const oc_real *powers, float scale, uint8_t *bytes) {
+    oc_real scaled[4];
+    OC_UNROLL
+    for (size_t k = 0; k < 4; k++)
+        scaled[k] = powers[k] * scale;
+    oc_pack_bytes(scaled, bytes);
+}
+
+/* Into the second-level cache. */
+OC_INLINE void oc_prefetch_bytes(const void *address, size_t count) {
+    OC_UNROLL
+    for (size_t byte = 0; byte < count; byte += OC_CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)address + byte, 0, 2);
+}
+
+#endif

@@ -1,0 +1,51 @@
+file(GLOB device_headers CONFIGURE_DEPENDS *.h)
+set_property(GLOBAL PROPERTY device_sources ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu ${device_headers}
+  ${PROJECT_SOURCE_DIR}/demod/harmonics.h ${PROJECT_SOURCE_DIR}/demod/orbit_map.h)
+
+# Makes NAME.c, which defines the oc_gpu_code NAME; `input` is an argument for embed.cmake.
+function(embed_code name input)
+  set(script ${PROJECT_SOURCE_DIR}/kernels/device/embed.cmake)
+  get_property(sources GLOBAL PROPERTY device_sources)
+  add_custom_command(OUTPUT ${name}.c
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DOUTPUT=${name}.c -DROOT=${PROJECT_SOURCE_DIR}
+            -D${input} -P ${script}
+    DEPENDS ${script} ${sources} ${ARGN} VERBATIM)
+endfunction()
+
+# Compiles the kernels with the further arguments as nvcc's flags, and embeds them as NAME.
+function(embed_cuda_code name)
+  if(NOT NVCC)
+    embed_code(${name} BINARY=)
+    return()
+  endif()
+  get_property(sources GLOBAL PROPERTY device_sources)
+  add_custom_command(OUTPUT ${name}.fatbin
+    COMMAND ${NVCC} -fatbin -I${PROJECT_SOURCE_DIR} -Wno-deprecated-gpu-targets
+            -Xfatbin -compress-all "$<$<BOOL:${ORBITCOMB_WERROR}>:--Werror=all-warnings>" ${ARGN}
+            ${PROJECT_SOURCE_DIR}/kernels/device/kernels.cu -o ${name}.fatbin
+    DEPENDS ${sources} COMMAND_EXPAND_LISTS VERBATIM)
+  embed_code(${name} BINARY=${name}.fatbin ${name}.fatbin)
+endfunction()
+
+# Machine code for the toolkit's oldest architecture and each later generation, which also serves
+# that generation's minor versions; and PTX for the oldest, which any future card can compile.
+set(ORBITCOMB_CUDA_ARCHITECTURES "" CACHE STRING "Oldest first, such as 86;90; empty for all")
+set(architectures ${ORBITCOMB_CUDA_ARCHITECTURES})
+if(NVCC AND NOT architectures)
+  execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE listed)
+  string(REGEX MATCHALL "[0-9]+" architectures "${listed}")
+  list(SORT architectures COMPARE NATURAL)
+  list(POP_FRONT architectures oldest)
+  list(FILTER architectures INCLUDE REGEX "0$")
+  list(PREPEND architectures ${oldest})
+endif()
+if(NVCC)
+  list(GET architectures 0 oldest)
+  set(ptx_flag -gencode=arch=compute_${oldest},code=compute_${oldest})
+  set_property(GLOBAL PROPERTY cuda_ptx_flag ${ptx_flag})
+  list(TRANSFORM architectures REPLACE "(.+)" "-gencode=arch=compute_\\1,code=sm_\\1")
+endif()
+
+embed_cuda_code(oc_cuda_code ${architectures} ${ptx_flag})
+embed_code(oc_opencl_code SOURCE=kernels/device/kernels.cu)
+add_library(oc_device_code OBJECT oc_cuda_code.c oc_opencl_code.c)

@@ -1,0 +1,33 @@
+/* Sums over a group's threads. The order is fixed, so every run gives the same bits. */
+
+OC_INLINE uint32_t oc_item(void) {
+    return oc_group() * OC_GROUP_THREADS + oc_thread();
+}
+
+/* Every thread of the group calls this and gets the sum. `scratch` has a float for each. */
+OC_INLINE float oc_group_sum(float value, uint32_t thread_count, OC_LOCAL float *scratch) {
+    oc_barrier();
+    scratch[oc_thread()] = value;
+    for (uint32_t span = thread_count / 2; span > 0; span /= 2) {
+        oc_barrier();
+        if (oc_thread() < span)
+            scratch[oc_thread()] += scratch[oc_thread() + span];
+    }
+    oc_barrier();
+    return scratch[0];
+}
+
+/* Cheaper: writes OC_ENERGY_PARTS partial sums, and leaves the rest to a later kernel. */
+OC_INLINE void oc_group_partial_sums(float value, uint32_t thread_count, OC_LOCAL float *scratch,
+                                     OC_GLOBAL float *parts) {
+    oc_barrier();
+    scratch[oc_thread()] = value;
+    oc_barrier();
+    if (oc_thread() < OC_ENERGY_PARTS) {
+        float sum = 0;
+        OC_UNROLL
+        for (uint32_t k = 0; k < thread_count; k += OC_ENERGY_PARTS)
+            sum += scratch[k + oc_thread()];
+        parts[oc_thread()] = sum;
+    }
+}

@@ -1,0 +1,88 @@
+/* A twisted FFT of 8192 points by a group of 256 threads, each with 32 points in registers.
+ *
+ * It is a Stockham FFT: a step of radix r splits each of the 2^level blocks so far into r, and a
+ * thread's point e is then number `thread + 256 e` of all the blocks laid end to end. Pass one
+ * stops early, when each block is one frequency of a few interleaved columns. */
+typedef float oc_real;
+#include "kernels/device/twisted_dft.h"
+
+#define OC_THREAD_LOG 5
+#define OC_THREAD_POINTS (1 << OC_THREAD_LOG)
+
+OC_INLINE oc_point oc_point_of(float2 value) {
+    return oc_make_point(value.x, value.y);
+}
+
+OC_INLINE float2 oc_float2_of(oc_point point) {
+    return make_float2(point.re, point.im);
+}
+
+/* `roots[2^level + k]` is exp(-2 pi i k / 2^(level + 1)), and `twists` are the line's. */
+OC_INLINE void oc_fft_step(oc_point *points, int level, int radix_log,
+                           OC_GLOBAL const float2 *OC_RESTRICT roots,
+                           OC_GLOBAL const float2 *OC_RESTRICT twists) {
+    const int inner_log = OC_ROW_LOG - level - radix_log;
+    oc_point results[OC_THREAD_POINTS];
+    OC_UNROLL
+    for (int turn = 0; turn < OC_THREAD_POINTS >> radix_log; turn++) {
+        const uint32_t block = (oc_thread() + OC_FFT_THREADS * turn) >> inner_log;
+        oc_point twiddles[OC_THREAD_LOG];
+        OC_UNROLL
+        for (int k = 0; k < radix_log; k++) {
+            twiddles[k] = oc_point_of(twists[level + k]);
+            if (level > 0)
+                twiddles[k] = oc_multiply(twiddles[k], oc_point_of(roots[(1 << (level + k)) + block]));
+        }
+        oc_twisted_dft(points + (turn << radix_log), radix_log, twiddles);
+        OC_UNROLL
+        for (int k = 0; k < 1 << radix_log; k++)
+            results[turn + (k << (OC_THREAD_LOG - radix_log))] =
+                points[(turn << radix_log) + oc_reverse_small(k, radix_log)];
+    }
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS; e++)
+        points[e] = results[e];
+}
+
+/* Gaps in local memory, so that threads which read different blocks use different banks. */
+OC_INLINE uint32_t oc_padded(uint32_t place, int inner_log, int radix_log) {
+    const int period_log = inner_log + radix_log < 5 ? 5 : inner_log + radix_log;
+    return inner_log < 5 ? place + (place >> period_log << inner_log) : place;
+}
+
+/* Moves the real or the imaginary parts to the threads that need them next; one at a time, so that
+ * they fit in the local memory that OpenCL offers. */
+OC_INLINE void oc_exchange_parts(oc_point *points, bool real, int inner_log, int radix_log,
+                                 OC_LOCAL float *exchange) {
+    OC_LOCAL float *written = exchange + oc_padded(oc_thread(), inner_log, radix_log);
+    const uint32_t first = (oc_thread() >> inner_log << (inner_log + radix_log)) +
+                           (oc_thread() & ((1 << inner_log) - 1));
+    OC_LOCAL const float *read = exchange + oc_padded(first, inner_log, radix_log);
+    oc_barrier();
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS; e++)
+        written[oc_padded(OC_FFT_THREADS * e, inner_log, radix_log)] =
+            real ? points[e].re : points[e].im;
+    oc_barrier();
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS; e++) {
+        const int turn = e >> radix_log, input = e - (turn << radix_log);
+        const float value =
+            read[oc_padded(OC_FFT_THREADS * turn << radix_log, inner_log, radix_log) +
+                 (input << inner_log)];
+        if (real)
+            points[e].re = value;
+        else
+            points[e].im = value;
+    }
+}
+
+/* Any step but the first. */
+OC_INLINE void oc_fft_next_step(oc_point *points, int level, int radix_log,
+                                OC_GLOBAL const float2 *OC_RESTRICT roots,
+                                OC_GLOBAL const float2 *OC_RESTRICT twists,
+                                OC_LOCAL float *exchange) {
+    oc_exchange_parts(points, true, OC_ROW_LOG - level - radix_log, radix_log, exchange);
+    oc_exchange_parts(points, false, OC_ROW_LOG - level - radix_log, radix_log, exchange);
+    oc_fft_step(points, level, radix_log, roots, twists);
+}

@@ -1,0 +1,23 @@
+/* The GPU program. nvcc compiles this file; for OpenCL the build joins the same headers into one
+ * text, with the other prelude. */
+#ifdef __CUDACC__
+#include "kernels/device/prelude_cuda.h"
+#else
+#include "kernels/device/prelude_opencl.h"
+#endif
+
+/* The order matters. */
+// clang-format off
+#include "kernels/device/layout.h"
+#include "kernels/device/screen.h"
+#include "kernels/device/group.h"
+#include "kernels/device/resampling.h"
+#include "kernels/device/group_fft.h"
+#include "kernels/device/library_fft.h"
+#include "kernels/device/peaks.h"
+#include "kernels/device/whitening.h"
+#if OC_GROUP_THREADS >= OC_FFT_THREADS && OC_LOCAL_BYTES >= 4 * OC_FFT_LOCAL_FLOATS
+#include "kernels/device/columns.h"
+#include "kernels/device/rows.h"
+#endif
+// clang-format on

@@ -1,0 +1,90 @@
+/* What the GPU kernels and their host agree on. Every field is four bytes, so that C, CUDA and
+ * OpenCL lay the structures out alike. */
+#ifndef OC_DEVICE_LAYOUT_H
+#define OC_DEVICE_LAYOUT_H
+
+#include "demod/harmonics.h"
+#include "demod/orbit_map.h"
+#include "kernels/device/spectrum_layout.h"
+
+/* A group of the two-pass FFT holds one row, or as many columns as have that many points. */
+#define OC_ROW_LOG 13
+#define OC_ROW_POINTS (1 << OC_ROW_LOG)
+#define OC_FFT_THREADS 256
+#define OC_FFT_LOCAL_FLOATS (OC_ROW_POINTS + OC_ROW_POINTS / 16)
+#define OC_LEAST_COLUMN_LOG 5
+#define OC_MOST_COLUMN_LOG 10
+#define OC_ROW_FLOATS (2 * OC_ROW_POINTS)
+#define OC_TWIST_STRIDE 16 /* levels kept for each line */
+
+#define OC_CHUNK_SAMPLES 32
+#define OC_ROW_CHUNKS (OC_ROW_POINTS / OC_CHUNK_SAMPLES)
+
+#define OC_SUM_THREADS 64
+#define OC_SUM_THREAD_BINS 64
+#define OC_SUM_GROUP_BINS (OC_SUM_THREADS * OC_SUM_THREAD_BINS)
+
+#define OC_ORDER_RESIDUES 16               /* bytes that a thread writes at once */
+#define OC_HALF_ROW_WORDS (OC_ROW_POINTS / 8) /* of screening bytes */
+
+#define OC_ENERGY_PARTS 16 /* partial sums of power from each group */
+#define OC_MEDIAN_SPAN 4096
+#define OC_MEDIAN_LOCAL_BYTES (8 * OC_MEDIAN_SPAN)
+
+#define OC_MAX_GPU_BATCH 512
+#define OC_WITNESS_LEVEL OC_LEVELS /* marks a peak that is only the best so far */
+
+/* How a template's samples are found. */
+#define OC_BY_CHUNKS 0
+#define OC_BY_MAP 1 /* some chunk has more than two shifts */
+#define OC_UNMOVED 2
+
+typedef struct {
+    oc_orbit_map map;
+    uint32_t sampling;
+    /* The rest start as zeros, and the kernels fill them in. */
+    uint32_t length;
+    float mean;
+    float sample_energy, spectrum_energy; /* equal, by Parseval's theorem */
+    uint32_t best_byte_sum, best_sum_bits;
+} oc_gpu_template;
+
+typedef struct {
+    uint32_t peak_count; /* may pass the capacity, and then the peaks are incomplete */
+    oc_gpu_template templates[OC_MAX_GPU_BATCH];
+} oc_gpu_batch;
+
+typedef struct {
+    float sum;
+    uint32_t bin;
+    uint32_t place_and_level; /* the place in the batch, times 8, plus the level */
+} oc_gpu_peak;
+
+/* Fixed for a workunit. A slot holds one template's spectrum. */
+typedef struct {
+    uint32_t sample_count, fft_length, bin_count;
+    oc_band band;
+    uint32_t is_two_pass;
+    uint32_t library_is_complex; /* its FFT wants imaginary parts between the samples */
+    oc_two_pass_shape shape;
+    uint32_t chunk_rows; /* rows of samples that a table of chunks covers */
+    uint32_t slot_floats, slot_bytes, table_energies;
+    float normalisation;
+    float series_sum, series_energy;
+} oc_gpu_sizes;
+
+/* Layer k of a launch works on template `first_template + k`, slot k, and the chunks and
+ * energies of table `first_table + k`. */
+typedef struct {
+    uint32_t first_template, first_table;
+} oc_gpu_layers;
+
+typedef struct {
+    oc_thresholds thresholds;
+    float scale;
+    uint32_t first_highest_bin; /* a multiple of OC_SUM_GROUP_BINS */
+    uint32_t peak_capacity;
+    uint32_t wants_witness;
+} oc_gpu_peak_search;
+
+#endif

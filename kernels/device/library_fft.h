@@ -1,0 +1,33 @@
+/* What goes before and after a library's FFT, for lengths that the two-pass FFT does not take. */
+
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_pad_samples(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
+               OC_GLOBAL const oc_gpu_batch *batch, OC_GLOBAL const uint2 *tables,
+               OC_GLOBAL const float *series, OC_GLOBAL float *padded) {
+    OC_GLOBAL const oc_gpu_template *orbit = &batch->templates[layers.first_template];
+    OC_GLOBAL const uint2 *table = tables + layers.first_table * oc_table_chunks(sizes);
+    const uint32_t sample = oc_item();
+    if (sample >= sizes.fft_length)
+        return;
+    OC_GLOBAL float *value = padded + (sample << sizes.library_is_complex);
+    value[sizes.library_is_complex] = 0;
+    value[0] = sample < orbit->length
+                   ? series[oc_source_of(sizes, orbit, sines, table, sample)] - orbit->mean
+                   : 0;
+}
+
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_take_powers(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, uint32_t slot, OC_GLOBAL const float2 *amplitudes,
+               OC_GLOBAL float *slots, OC_GLOBAL uint8_t *bytes, OC_GLOBAL float *energies) {
+    OC_SHARED float scratch[OC_GROUP_THREADS];
+    const uint32_t bin = oc_item();
+    const float power = 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(amplitudes[bin])) : 0;
+    if (bin < sizes.band.harmonic_end) {
+        slots[slot * sizes.slot_floats + bin] = power;
+        bytes[slot * sizes.slot_bytes + bin] =
+            (uint8_t)oc_screen_byte(power, scale * sizes.normalisation);
+    }
+    const float copies = bin == 0 || 2 * bin == sizes.fft_length ? 1 : 2;
+    oc_group_partial_sums(copies * sizes.normalisation * power, OC_GROUP_THREADS, scratch,
+                          energies + layers.first_table * sizes.table_energies + oc_group() * OC_ENERGY_PARTS);
+}

@@ -1,0 +1,211 @@
+/* Harmonic sums on a GPU. A thread screens 64 neighbouring highest bins, two to a word: sum j is in
+ * the low half of word j, and sum j + 32 in the high half. It then confirms its own survivors. */
+
+#define OC_SUM_WORDS (OC_SUM_THREAD_BINS / 2)
+#define OC_BOTH_HALVES 0x00010001U
+
+/* A group stages the bytes of the even sixteenths, and then those of the odd ones. Each takes one
+ * vector more than its share, since the last sum rounds up into it. */
+#define OC_STAGED_VECTORS (72 * OC_SUM_GROUP_BINS / 256 + 8)
+
+OC_INLINE int oc_staged_vectors(int sixteenths) {
+    return sixteenths * OC_SUM_GROUP_BINS / 256 + 1;
+}
+
+OC_INLINE int oc_staged_start(int sixteenths) {
+    const int before = (sixteenths - 1) / 2; /* of the same parity */
+    return before * (sixteenths - before - 1) * OC_SUM_GROUP_BINS / 256 + before;
+}
+
+OC_INLINE void oc_stage_bytes(OC_GLOBAL const uint4 *OC_RESTRICT bytes, uint32_t first_bin,
+                              int least_sixteenths, OC_LOCAL uint4 *staged) {
+    oc_barrier();
+    OC_UNROLL
+    for (int sixteenths = least_sixteenths; sixteenths <= OC_MOST_HARMONICS; sixteenths += 2) {
+        OC_UNROLL
+        for (int done = 0; done < oc_staged_vectors(sixteenths); done += OC_SUM_THREADS) {
+            const int vector = done + (int)oc_thread();
+            if (done + OC_SUM_THREADS <= oc_staged_vectors(sixteenths) ||
+                vector < oc_staged_vectors(sixteenths))
+                staged[oc_staged_start(sixteenths) + vector] =
+                    bytes[first_bin / 256 * sixteenths + vector];
+        }
+    }
+    oc_barrier();
+}
+
+/* The widest loads that the stride allows, since narrow ones would meet in the same banks. */
+OC_INLINE void oc_read_words(OC_LOCAL const uint4 *staged, int sixteenths, uint32_t *words) {
+    OC_LOCAL const uint32_t *own =
+        (OC_LOCAL const uint32_t *)(staged + oc_staged_start(sixteenths)) + oc_thread() * sixteenths;
+    OC_UNROLL
+    for (int k = 0; k <= sixteenths; k++) {
+        if (k == sixteenths || sixteenths % 2 == 1) {
+            words[k] = own[k];
+        } else if (sixteenths % 4 == 0 && k % 4 == 0) {
+            const uint4 four = *(OC_LOCAL const uint4 *)(own + k);
+            words[k] = four.x, words[k + 1] = four.y, words[k + 2] = four.z, words[k + 3] = four.w;
+        } else if (sixteenths % 4 == 2 && k % 2 == 0) {
+            const uint2 two = *(OC_LOCAL const uint2 *)(own + k);
+            words[k] = two.x, words[k + 1] = two.y;
+        }
+    }
+}
+
+OC_INLINE void oc_add_harmonic(OC_LOCAL const uint4 *staged, int sixteenths, uint32_t *sums) {
+    uint32_t words[OC_MOST_HARMONICS + 1];
+    oc_read_words(staged, sixteenths, words);
+    OC_UNROLL
+    for (int j = 0; j < OC_SUM_WORDS; j++) {
+        /* Sum j + 32 reads 2 * sixteenths bytes further on. */
+        const uint32_t byte = oc_harmonic_bin(j, sixteenths), low = byte / 2, high = low + sixteenths;
+        const uint32_t halves = oc_join_halves(words[low / 2], low % 2, words[high / 2], high % 2);
+        sums[j] += oc_alternate_bytes(halves, byte % 2);
+    }
+}
+
+/* A bit for each sum that reaches `cut`. */
+OC_INLINE uint64_t oc_survivors(const uint32_t *sums, uint32_t cut) {
+    const uint32_t bias = (0x8000 - cut) * OC_BOTH_HALVES;
+    uint32_t any = 0, bits[2] = {0, 0};
+    OC_UNROLL
+    for (int j = 0; j < OC_SUM_WORDS; j++)
+        any |= sums[j] + bias;
+    if (!(any & 0x8000 * OC_BOTH_HALVES))
+        return 0;
+    OC_UNROLL
+    for (int j = 0; j < OC_SUM_WORDS; j++)
+        bits[j / 16] |= ((sums[j] + bias) >> 15 & OC_BOTH_HALVES) << j % 16;
+    return (uint64_t)oc_join_halves(bits[0], 1, bits[1], 1) << 32 |
+           oc_join_halves(bits[0], 0, bits[1], 0);
+}
+
+/* The template's largest 16-harmonic sum has bytes within 16 of the largest bytes seen so far. */
+OC_INLINE uint32_t oc_witness_cut(oc_band band, uint32_t own_bin, const uint32_t *sums,
+                                  OC_GLOBAL oc_gpu_template *orbit, OC_LOCAL uint32_t *best) {
+    uint32_t most = 0;
+    OC_UNROLL
+    for (int j = 0; j < OC_SUM_WORDS; j++)
+        most = max(most, max(sums[j], sums[j] << 16));
+    if (oc_sum_counts(band, own_bin, OC_LEVELS - 1) &&
+        oc_sum_counts(band, own_bin + OC_SUM_THREAD_BINS - 1, OC_LEVELS - 1))
+        oc_atomic_max(best, most >> 16);
+    oc_barrier();
+    if (oc_thread() == 0)
+        *best = max(*best, oc_atomic_max(&orbit->best_byte_sum, *best));
+    oc_barrier();
+    return oc_screen_cut((float)*best, 1, OC_LEVELS - 1);
+}
+
+OC_INLINE float oc_slot_power(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint32_t bin) {
+    if (!sizes.is_two_pass)
+        return OC_MUL(slot[bin], sizes.normalisation);
+    const oc_bin_place place = oc_place_of_bin(sizes.shape, bin);
+    return OC_MUL(slot[place.row * OC_ROW_FLOATS + place.column], sizes.normalisation);
+}
+
+typedef struct {
+    oc_gpu_peak_search search;
+    uint32_t place;
+    OC_GLOBAL oc_gpu_batch *batch;
+    OC_GLOBAL oc_gpu_peak *peaks;
+} oc_peak_sink;
+
+OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t bin) {
+    const uint32_t index = oc_atomic_increment(&sink.batch->peak_count);
+    const oc_gpu_peak peak = {sum, bin, sink.place * 8 + level};
+    if (index < sink.search.peak_capacity)
+        sink.peaks[index] = peak;
+}
+
+OC_INLINE void oc_offer_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t bin) {
+    if (sum > sink.search.thresholds.sum[level])
+        oc_emit_peak(sink, level, sum, bin);
+    /* Positive floats order as their bits do. */
+    if (level == OC_LEVELS - 1 && sink.search.wants_witness && sum > 0 &&
+        oc_atomic_max(&sink.batch->templates[sink.place].best_sum_bits, oc_float_bits(sum)) <=
+            oc_float_bits(sum))
+        oc_emit_peak(sink, OC_WITNESS_LEVEL, sum, bin);
+}
+
+/* Of neighbouring sums with one fundamental, only the largest goes out. */
+OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint32_t own_bin,
+                          uint64_t survivors, oc_peak_sink sink) {
+    float largest[OC_LEVELS] = {0, 0, 0, 0, 0};
+    OC_NO_UNROLL
+    for (uint32_t highest = own_bin; survivors; highest++, survivors >>= 1) {
+        if (survivors & 1 && highest < sizes.band.harmonic_end) {
+            float powers[OC_MOST_HARMONICS];
+            OC_UNROLL
+            for (int k = 0; k < OC_MOST_HARMONICS; k++)
+                powers[k] = oc_slot_power(sizes, slot, oc_harmonic_bin(highest, k + 1));
+            OC_UNROLL
+            for (int level = 0; level < OC_LEVELS; level++)
+                if (oc_sum_counts(sizes.band, highest, level))
+                    largest[level] = oc_greater(oc_harmonic_sum(powers, level), largest[level]);
+        }
+        OC_UNROLL
+        for (int level = 0; level < OC_LEVELS; level++) {
+            const uint32_t bin = oc_fundamental_bin(highest, level);
+            if (largest[level] > 0 && (survivors == 1 || oc_fundamental_bin(highest + 1, level) != bin)) {
+                oc_offer_peak(sink, level, largest[level], bin);
+                largest[level] = 0;
+            }
+        }
+    }
+}
+
+OC_KERNEL(OC_SUM_THREADS, 8)
+oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search search,
+              OC_GLOBAL const uint4 *OC_RESTRICT bytes, OC_GLOBAL const float *OC_RESTRICT slots,
+              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks) {
+    OC_SHARED uint4 staged[OC_STAGED_VECTORS];
+    OC_SHARED uint32_t best_byte_sum;
+    const uint32_t first_bin = search.first_highest_bin + oc_group() * OC_SUM_GROUP_BINS;
+    const uint32_t own_bin = first_bin + oc_thread() * OC_SUM_THREAD_BINS;
+    const oc_peak_sink sink = {search, layers.first_template + oc_layer(), batch, peaks};
+    if (oc_thread() == 0)
+        best_byte_sum = 0;
+
+    uint32_t sums[OC_SUM_WORDS];
+    uint64_t survivors = 0;
+    OC_UNROLL
+    for (int j = 0; j < OC_SUM_WORDS; j++)
+        sums[j] = 0;
+    OC_UNROLL
+    for (int level = 0; level < OC_LEVELS; level++) {
+        if (level == 0 || level == OC_LEVELS - 1)
+            oc_stage_bytes(bytes + oc_layer() * (sizes.slot_bytes / 16), first_bin,
+                           level == 0 ? 2 : 1, staged);
+        OC_UNROLL
+        for (int odd = 1; odd <= 1 << level; odd += 2)
+            oc_add_harmonic(staged, odd << (4 - level), sums);
+        uint32_t cut = oc_screen_cut(search.thresholds.sum[level], search.scale, level);
+        if (level == OC_LEVELS - 1 && search.wants_witness)
+            cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[sink.place],
+                                          &best_byte_sum));
+        if (oc_level_is_live(sizes.band, own_bin, own_bin + OC_SUM_THREAD_BINS - 1, level))
+            survivors |= oc_survivors(sums, cut);
+    }
+    oc_confirm(sizes, slots + oc_layer() * sizes.slot_floats, own_bin, survivors, sink);
+}
+
+/* One group a template. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_total_energies(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const float *energies,
+                  OC_GLOBAL oc_gpu_batch *batch) {
+    OC_SHARED float scratch[OC_GROUP_THREADS];
+    float energy = 0;
+    for (uint32_t k = oc_thread(); k < sizes.table_energies; k += OC_GROUP_THREADS)
+        energy += energies[oc_layer() * sizes.table_energies + k];
+    energy = oc_group_sum(energy, OC_GROUP_THREADS, scratch);
+    if (oc_thread() == 0)
+        batch->templates[layers.first_template + oc_layer()].spectrum_energy = energy;
+}
+
+/* For inspection. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_list_powers(oc_gpu_sizes sizes, OC_GLOBAL const float *slots, OC_GLOBAL float *powers) {
+    if (oc_item() < sizes.band.harmonic_end)
+        powers[oc_item()] = oc_slot_power(sizes, slots, oc_item());
+}

@@ -1,0 +1,50 @@
+/* The words that the shared kernels use, in CUDA. No system header is needed, so NVRTC can compile
+ * the kernels too. */
+#ifndef __CUDACC_RTC__
+#include <stdint.h>
+#else
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef unsigned long long uint64_t;
+#endif
+
+#define OC_GROUP_THREADS 256
+#define OC_LOCAL_BYTES 49152
+
+#define OC_KERNEL(threads, groups_per_unit)                                                        \
+    extern "C" __global__ __launch_bounds__(threads, groups_per_unit) void
+#define OC_INLINE static __device__ __forceinline__
+#define OC_GLOBAL
+#define OC_LOCAL
+#define OC_SHARED __shared__
+#define OC_RESTRICT __restrict__
+#define OC_UNROLL _Pragma("unroll")
+#define OC_NO_UNROLL _Pragma("unroll 1")
+
+/* The compiler never fuses this product with a sum. Tests define OC_MUL to make it do so. */
+#define OC_NO_CONTRACTION
+#ifndef OC_MUL
+#define OC_MUL(a, b) __fmul_rn(a, b)
+#endif
+
+#define oc_thread() threadIdx.x
+#define oc_group() blockIdx.x
+#define oc_layer() blockIdx.y
+#define oc_barrier() __syncthreads()
+#define oc_atomic_increment(counter) atomicAdd(counter, 1U)
+#define oc_atomic_max(target, value) atomicMax(target, value)
+#define oc_float_bits(value) __float_as_uint(value)
+
+/* One half of each word, as a word; and the even or odd bytes of a word, each widened to a half. */
+#define oc_join_halves(low, low_half, high, high_half)                                             \
+    __byte_perm(low, high, 0x5410 + 0x22 * (low_half) + 0x2200 * (high_half))
+#define oc_alternate_bytes(word, odd) __byte_perm(word, 0, 0x4240 + 0x101 * (odd))
+
+/* For values that are not read again soon, so that they do not push the series out of the cache. */
+#ifdef NO_STCS
+#define oc_stream_store(to, value) (*(to) = (value))
+#else
+#define oc_stream_store(to, value) __stcs(to, value)
+#endif

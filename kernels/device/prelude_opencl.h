@@ -1,0 +1,40 @@
+/* The words that the shared kernels use, in OpenCL C 1.2. The host defines OC_GROUP_THREADS and
+ * OC_LOCAL_BYTES from the device's limits. */
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef int int32_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+
+#define OC_KERNEL(threads, groups_per_unit)                                                        \
+    __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+#define OC_INLINE static inline __attribute__((always_inline))
+#define OC_GLOBAL __global
+#define OC_LOCAL __local
+#define OC_SHARED __local
+#define OC_RESTRICT restrict
+#define OC_UNROLL _Pragma("unroll")
+#define OC_NO_UNROLL _Pragma("unroll 1")
+
+/* OpenCL fuses only within one expression, and this forbids even that for the enclosing block. */
+#define OC_NO_CONTRACTION _Pragma("OPENCL FP_CONTRACT OFF")
+#define OC_MUL(a, b) ((a) * (b))
+
+#define oc_thread() ((uint)get_local_id(0))
+#define oc_group() ((uint)get_group_id(0))
+#define oc_layer() ((uint)get_group_id(1))
+#define oc_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define oc_atomic_increment(counter) atomic_inc(counter)
+#define oc_atomic_max(target, value) atomic_max(target, value)
+#define oc_float_bits(value) as_uint(value)
+#define oc_join_halves(low, low_half, high, high_half)                                             \
+    as_uint((ushort2)((low_half) ? as_ushort2(low).y : as_ushort2(low).x,                          \
+                      (high_half) ? as_ushort2(high).y : as_ushort2(high).x))
+#define oc_alternate_bytes(word, odd) ((word) >> 8 * (odd) & 0x00ff00ffU)
+#define oc_stream_store(to, value) (*(to) = (value))
+
+#define floorf floor
+#define sqrtf sqrt
+#define make_float2(x, y) ((float2)(x, y))
+#define make_uint2(x, y) ((uint2)(x, y))
+#define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))

@@ -1,0 +1,171 @@
+/* Resampling on a GPU. The orbit map is evaluated ahead, into a table with one entry for each chunk
+ * of 32 samples: `x` is the chunk's lesser shift, and `y` has a bit for each sample whose shift is
+ * one more. Nearly every chunk is proven to have a single shift without mapping its samples.
+ *
+ * The resampled series is the whole series but for the few samples skipped or repeated, so its sum
+ * and its energy come from small corrections, which single precision can hold. */
+
+/* A column of chunks is contiguous, since that is what a group of pass one reads. */
+OC_INLINE uint32_t oc_chunk_place(oc_gpu_sizes sizes, uint32_t row, uint32_t column) {
+    return column / OC_CHUNK_SAMPLES * sizes.chunk_rows + row;
+}
+
+OC_INLINE uint32_t oc_table_chunks(oc_gpu_sizes sizes) {
+    return sizes.chunk_rows * OC_ROW_CHUNKS;
+}
+
+OC_INLINE uint32_t oc_source_by_chunk(uint2 chunk, uint32_t sample, uint32_t column) {
+    return sample + chunk.x + (chunk.y >> column % OC_CHUNK_SAMPLES & 1);
+}
+
+/* For a sample below the template's length. */
+OC_INLINE uint32_t oc_source_of(oc_gpu_sizes sizes, OC_GLOBAL const oc_gpu_template *orbit,
+                                OC_GLOBAL const oc_sine_table *sines, OC_GLOBAL const uint2 *table,
+                                uint32_t sample) {
+    const uint32_t row = sample >> OC_ROW_LOG, column = sample % OC_ROW_POINTS;
+    if (orbit->sampling == OC_BY_CHUNKS)
+        return oc_source_by_chunk(table[oc_chunk_place(sizes, row, column)], sample, column);
+    return orbit->sampling == OC_BY_MAP ? oc_orbit_source(orbit->map, sines, sample) : sample;
+}
+
+/* Adds a sample to the sum `x` and the energy `y`, `weight` times. */
+OC_INLINE void oc_tally(float2 *totals, float value, float weight) {
+    totals->x += weight * value;
+    totals->y += weight * value * value;
+}
+
+OC_INLINE float2 oc_group_totals(float2 totals, OC_LOCAL float *scratch) {
+    const float sum = oc_group_sum(totals.x, OC_GROUP_THREADS, scratch);
+    return make_float2(sum, oc_group_sum(totals.y, OC_GROUP_THREADS, scratch));
+}
+
+/* Each group sums a stride of the series; the host adds the groups in double precision. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_total_series(oc_gpu_sizes sizes, uint32_t group_count, OC_GLOBAL const float *series,
+                OC_GLOBAL float2 *group_totals) {
+    OC_SHARED float scratch[OC_GROUP_THREADS];
+    float2 totals = make_float2(0, 0);
+    for (uint32_t n = oc_item(); n < sizes.sample_count; n += group_count * OC_GROUP_THREADS)
+        oc_tally(&totals, series[n], 1);
+    totals = oc_group_totals(totals, scratch);
+    if (oc_thread() == 0)
+        group_totals[oc_group()] = totals;
+}
+
+/* One group a template. Each thread walks down its own samples to the first that is inside. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_find_lengths(oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
+                OC_GLOBAL oc_gpu_batch *batch) {
+    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
+    const oc_orbit_map map = orbit->map;
+    int32_t sample = (int32_t)(map.sample_count - 1 - oc_thread());
+    while (sample > 0 && !oc_orbit_is_inside(map, sines, sample))
+        sample -= OC_GROUP_THREADS;
+    if (sample > 0)
+        oc_atomic_max(&orbit->length, (uint32_t)sample);
+}
+
+/* Maps a chunk sample by sample, and adds its corrections to `totals`. */
+OC_INLINE uint2 oc_map_chunk(OC_GLOBAL oc_gpu_template *orbit, OC_GLOBAL const oc_sine_table *sines,
+                             OC_GLOBAL const float *series, uint32_t first, float2 *totals) {
+    const oc_orbit_map map = orbit->map;
+    const uint32_t end = min(first + OC_CHUNK_SAMPLES, orbit->length);
+    int32_t expected = first > 0 ? oc_orbit_source(map, sines, first - 1) + 1 : 0;
+    int32_t least_shift = OC_NO_SHIFT, most_shift = -OC_NO_SHIFT;
+    uint32_t odd_shifts = 0;
+    for (uint32_t sample = first; sample < end; sample++) {
+        const int32_t source = oc_orbit_source(map, sines, sample);
+        const int32_t shift = source - (int32_t)sample;
+        least_shift = min(least_shift, shift);
+        most_shift = max(most_shift, shift);
+        odd_shifts |= ((uint32_t)shift & 1) << (sample - first);
+        for (; expected < source; expected++)
+            oc_tally(totals, series[expected], -1);
+        for (; expected > source; expected--)
+            oc_tally(totals, series[expected - 1], 1);
+        expected++;
+    }
+    if (most_shift - least_shift > 1)
+        oc_atomic_max(&orbit->sampling, (uint32_t)OC_BY_MAP);
+    return make_uint2(least_shift, least_shift & 1 ? ~odd_shifts : odd_shifts);
+}
+
+OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t place) {
+    const uint32_t chunk_column = place / sizes.chunk_rows;
+    return ((place - chunk_column * sizes.chunk_rows) << OC_ROW_LOG) +
+           chunk_column * OC_CHUNK_SAMPLES;
+}
+
+/* One thread a chunk. The few chunks that need mapping are queued, to keep their threads together. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
+              OC_GLOBAL const float *series, OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL uint2 *tables,
+              OC_GLOBAL float2 *corrections) {
+    OC_SHARED uint32_t queue[OC_GROUP_THREADS], queued;
+    OC_SHARED float2 chunk_totals[OC_GROUP_THREADS];
+    OC_SHARED float scratch[OC_GROUP_THREADS];
+    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
+    const uint32_t group_place = oc_layer() * oc_table_chunks(sizes) + oc_group() * OC_GROUP_THREADS;
+    if (oc_thread() == 0)
+        queued = 0;
+    chunk_totals[oc_thread()] = make_float2(0, 0);
+    oc_barrier();
+
+    /* The proof takes in the sample before the chunk, so that no step between chunks is missed. */
+    const uint32_t first = oc_chunk_start(sizes, oc_item());
+    const int32_t shift =
+        first > 0 ? oc_orbit_shift(orbit->map, sines, first - 1, first + OC_CHUNK_SAMPLES - 1)
+                  : OC_NO_SHIFT;
+    if (shift == OC_NO_SHIFT && first < orbit->length)
+        queue[oc_atomic_increment(&queued)] = oc_thread();
+    else
+        tables[group_place + oc_thread()] = make_uint2(shift, 0);
+    oc_barrier();
+
+    if (oc_thread() < queued) {
+        const uint32_t owner = queue[oc_thread()];
+        float2 totals = make_float2(0, 0);
+        tables[group_place + owner] =
+            oc_map_chunk(orbit, sines, series,
+                         oc_chunk_start(sizes, oc_group() * OC_GROUP_THREADS + owner), &totals);
+        chunk_totals[owner] = totals;
+    }
+    oc_barrier();
+    const float2 totals = oc_group_totals(chunk_totals[oc_thread()], scratch);
+    if (oc_thread() == 0)
+        corrections[group_place / OC_GROUP_THREADS] = totals;
+}
+
+/* One group a template. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_find_means(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
+              OC_GLOBAL const float *series, OC_GLOBAL const float2 *corrections,
+              OC_GLOBAL oc_gpu_batch *batch) {
+    OC_SHARED float scratch[OC_GROUP_THREADS];
+    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
+    const uint32_t length = orbit->length, count = oc_table_chunks(sizes) / OC_GROUP_THREADS;
+    float2 totals = make_float2(0, 0);
+    for (uint32_t k = oc_thread(); k < count; k += OC_GROUP_THREADS) {
+        totals.x += corrections[oc_layer() * count + k].x;
+        totals.y += corrections[oc_layer() * count + k].y;
+    }
+    const uint32_t unused =
+        length > 0 ? oc_orbit_source(orbit->map, sines, length - 1) + 1 : sizes.sample_count;
+    for (uint32_t n = unused + oc_thread(); n < sizes.sample_count; n += OC_GROUP_THREADS)
+        oc_tally(&totals, series[n], -1);
+    totals = oc_group_totals(totals, scratch);
+    if (oc_thread() == 0 && length > 0) {
+        const float sum = sizes.series_sum + totals.x;
+        orbit->mean = sum / (float)length;
+        orbit->sample_energy = sizes.series_energy + totals.y - sum * orbit->mean;
+    }
+}
+
+/* For inspection. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_list_sources(oc_gpu_sizes sizes, OC_GLOBAL const oc_sine_table *sines,
+                OC_GLOBAL const oc_gpu_batch *batch, OC_GLOBAL const uint2 *tables,
+                OC_GLOBAL uint32_t *sources) {
+    if (oc_item() < batch->templates[0].length)
+        sources[oc_item()] = oc_source_of(sizes, batch->templates, sines, tables, oc_item());
+}

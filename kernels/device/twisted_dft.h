@@ -1,0 +1,77 @@
+/* A twisted DFT of up to 32 points in registers. The includer defines oc_real: a float on a GPU,
+ * a vector of floats on the CPU. Every size is a constant at the call, so the loops unroll. */
+#ifndef OC_TWISTED_DFT_H
+#define OC_TWISTED_DFT_H
+
+#include "demod/portable.h"
+
+typedef struct {
+    oc_real re, im;
+} oc_point;
+
+OC_INLINE oc_point oc_make_point(oc_real re, oc_real im) {
+    oc_point point;
+    point.re = re;
+    point.im = im;
+    return point;
+}
+
+OC_INLINE oc_point oc_multiply(oc_point a, oc_point b) {
+    return oc_make_point(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+OC_INLINE oc_real oc_power(oc_point point) {
+    return point.re * point.re + point.im * point.im;
+}
+
+/* The spectra of two real series, from that of `first + i second` at a bin and its mirror image. */
+OC_INLINE oc_point oc_first_of_pair(oc_point own, oc_point mirror) {
+    return oc_make_point(0.5f * (own.re + mirror.re), 0.5f * (own.im - mirror.im));
+}
+
+OC_INLINE oc_point oc_second_of_pair(oc_point own, oc_point mirror) {
+    return oc_make_point(0.5f * (own.im + mirror.im), 0.5f * (mirror.re - own.re));
+}
+
+/* Reverses the low `bits` of a number below 32. */
+OC_INLINE int oc_reverse_small(int value, int bits) {
+    return ((value & 1) << 4 | (value & 2) << 2 | (value & 4) | (value & 8) >> 2 | value >> 4) >>
+           (5 - bits);
+}
+
+/* a, b = a + w b, a - w b, in six fused multiply-adds. */
+OC_INLINE void oc_butterfly(oc_point *a, oc_point *b, oc_point w) {
+    const oc_point sum = oc_make_point(a->re + w.re * b->re - w.im * b->im,
+                                       a->im + w.re * b->im + w.im * b->re);
+    *b = oc_make_point(2.0f * a->re - sum.re, 2.0f * a->im - sum.im);
+    *a = sum;
+}
+
+/* The twiddle of a level's block, from that of its block 0. */
+OC_INLINE oc_point oc_block_twiddle(oc_point first, int block) {
+    const float cosines[] = {1.0f,         0.980785280f, 0.923879533f, 0.831469612f, 0.707106781f,
+                             0.555570233f, 0.382683432f, 0.195090322f, 0.0f};
+    const int sixteenths_of_pi = oc_reverse_small(block >> 1, 3);
+    const float cosine = cosines[sixteenths_of_pi], sine = cosines[8 - sixteenths_of_pi];
+    const oc_point even = block < 2 ? first
+                                    : oc_make_point(first.re * cosine + first.im * sine,
+                                                    first.im * cosine - first.re * sine);
+    return block & 1 ? oc_make_point(even.im, -even.re) : even;
+}
+
+/* Transforms 2^`size_log` points in place; output k lands at the bit reversal of k.
+ * `twiddles[level]` is exp(-2 pi i shift / 2^(level + 1)) for a shift of `shift` bins. */
+OC_INLINE void oc_twisted_dft(oc_point *points, int size_log, const oc_point *twiddles) {
+    OC_UNROLL
+    for (int level = 0; level < size_log; level++) {
+        const int span_log = size_log - level - 1;
+        OC_UNROLL
+        for (int pair = 0; pair < 1 << (size_log - 1); pair++) {
+            const int block = pair >> span_log, low = pair + (block << span_log);
+            oc_butterfly(&points[low], &points[low + (1 << span_log)],
+                         oc_block_twiddle(twiddles[level], block));
+        }
+    }
+}
+
+#endif

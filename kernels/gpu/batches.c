@@ -1,0 +1,173 @@
+#include "kernels/device/screen.h"
+#include "kernels/gpu/engine.h"
+#include "wrappers/clock.h"
+
+/* Every sum of this many groups fits in the peak buffer, the witness's too. */
+enum { SAFE_GROUPS = OC_GPU_PEAK_CAPACITY / (OC_LEVELS + 1) / OC_SUM_GROUP_BINS };
+
+static const float energy_tolerance = 5e-4f;
+
+/* The whole buffer is read back, so a short batch gets a short one. */
+static uint32_t usual_capacity(const oc_batch *batch) {
+    return oc_min_u32(OC_GPU_PEAK_CAPACITY, 8192 + 512 * batch->count);
+}
+
+static uint32_t all_groups(const oc_gpu_engine *self) {
+    return oc_divide_up(self->sizes.band.harmonic_end, OC_SUM_GROUP_BINS);
+}
+
+static oc_gpu_peak_search peak_search_for(const oc_batch *batch, uint32_t capacity) {
+    return (oc_gpu_peak_search){batch->thresholds, oc_screen_scale(batch->thresholds), 0, capacity,
+                                batch->witnesses != NULL};
+}
+
+static oc_status queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t count, uint32_t capacity) {
+    const oc_gpu_api *api = self->platform.api;
+    oc_mailbox *to = &self->mailboxes[mailbox];
+    OC_TRY(api->read(self->gpu, self->buffers.peaks.handle, to->peaks, capacity * sizeof *to->peaks));
+    OC_TRY(api->read(self->gpu, self->buffers.batch.handle, &to->batch, oc_batch_bytes(count)));
+    OC_TRY(oc_gpu_lap(self, "transfer"));
+    return api->set_mark(self->gpu, mailbox);
+}
+
+static oc_status queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigned mailbox,
+                             uint32_t capacity) {
+    const oc_gpu_peak_search search = peak_search_for(batch, capacity);
+    OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->orbits, batch->count));
+    for (uint32_t first = 0; first < batch->count; first += self->table_count) {
+        const uint32_t mapped = oc_min_u32(self->table_count, batch->count - first);
+        OC_TRY(oc_gpu_queue_orbits(self, first, mapped));
+        for (uint32_t table = 0; table < mapped; table += self->slot_count) {
+            const oc_gpu_layers layers = {first + table, table};
+            const uint32_t count = oc_min_u32(self->slot_count, mapped - table);
+            OC_TRY(oc_gpu_queue_spectra(self, layers, count, search.scale));
+            OC_TRY(oc_gpu_queue_peaks(self, layers, count, search, all_groups(self)));
+        }
+        OC_TRY(oc_gpu_queue_energies(self, first, mapped));
+    }
+    return queue_results(self, mailbox, batch->count, capacity);
+}
+
+/* Cheap invariants: a wrong bit anywhere in the FFT is likely to change the spectrum's energy. */
+static oc_status check_template(const oc_gpu_engine *self, const oc_gpu_template *done, uint32_t id) {
+    const float allowed = energy_tolerance * fmaxf(done->sample_energy, self->sizes.series_energy);
+    if (done->length >= self->sizes.sample_count || !isfinite(done->mean))
+        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the resampling stage, template %u has length %u and mean %g",
+                       id, done->length, done->mean);
+    if (!(fabsf(done->spectrum_energy - done->sample_energy) <= allowed))
+        return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                       "at the FFT stage, template %u has energy %g in its spectrum but %g in its samples",
+                       id, done->spectrum_energy, done->sample_energy);
+    return OC_OK;
+}
+
+static bool is_possible(const oc_gpu_engine *self, const oc_batch *batch, const oc_gpu_batch *done,
+                        oc_gpu_peak peak) {
+    const uint32_t place = peak.place_and_level / 8, level = peak.place_and_level % 8;
+    if (place >= batch->count || level >= OC_LEVELS + (batch->witnesses != NULL))
+        return false;
+    const float least = level == OC_WITNESS_LEVEL ? 0 : batch->thresholds.sum[level];
+    return peak.sum > least && peak.sum <= OC_MOST_HARMONICS * done->templates[place].spectrum_energy &&
+           peak.bin >= self->sizes.band.first_bin && peak.bin < self->sizes.band.fundamental_end;
+}
+
+static oc_status take_peaks(const oc_gpu_engine *self, const oc_batch *batch, const oc_mailbox *mailbox,
+                            oc_toplist *toplist) {
+    for (uint32_t place = 0; place < batch->count; place++)
+        OC_TRY(check_template(self, &mailbox->batch.templates[place], batch->first_template_id + place));
+    for (uint32_t index = 0; index < mailbox->batch.peak_count; index++) {
+        const oc_gpu_peak peak = mailbox->peaks[index];
+        const uint32_t place = peak.place_and_level / 8, level = peak.place_and_level % 8;
+        if (!is_possible(self, batch, &mailbox->batch, peak))
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the harmonic sums stage, %g at bin %u is impossible",
+                           peak.sum, peak.bin);
+        if (level == OC_WITNESS_LEVEL)
+            oc_witness_offer(&batch->witnesses[place], peak.sum, peak.bin);
+        else
+            oc_toplist_add(toplist, level, (oc_peak){peak.sum, batch->first_template_id + place, peak.bin});
+    }
+    return OC_OK;
+}
+
+/* Sums a range of groups again for the one template in slot 0. */
+static oc_status run_slice(oc_gpu_engine *self, oc_gpu_peak_search search, uint32_t group_count) {
+    static const uint32_t no_peaks = 0;
+    OC_TRY(self->platform.api->write(self->gpu, self->buffers.batch.handle, 0, &no_peaks, sizeof no_peaks));
+    OC_TRY(oc_gpu_queue_peaks(self, (oc_gpu_layers){0, 0}, 1, search, group_count));
+    OC_TRY(queue_results(self, OC_SPARE_MAILBOX, 1, search.peak_capacity));
+    return oc_gpu_finish(self);
+}
+
+/* One template with more peaks than the buffer holds. A slice that must fit raises the thresholds
+ * for the next; slices double while they fit. */
+static oc_status run_in_slices(oc_gpu_engine *self, oc_batch batch, oc_toplist *toplist) {
+    const oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
+    oc_gpu_peak_search search = peak_search_for(&batch, OC_GPU_PEAK_CAPACITY);
+    for (uint32_t done = 0, wanted = SAFE_GROUPS; done < all_groups(self);) {
+        const uint32_t count = oc_min_u32(wanted, all_groups(self) - done);
+        search.thresholds = oc_toplist_raise(toplist, search.thresholds);
+        search.first_highest_bin = done * OC_SUM_GROUP_BINS;
+        OC_TRY(run_slice(self, search, count));
+        if (mailbox->batch.peak_count <= OC_GPU_PEAK_CAPACITY) {
+            OC_TRY(take_peaks(self, &batch, mailbox, toplist));
+            done += count;
+            wanted *= 2;
+        } else if (count > SAFE_GROUPS) {
+            wanted = SAFE_GROUPS;
+        } else {
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the harmonic sums stage, there are more peaks than sums");
+        }
+    }
+    return OC_OK;
+}
+
+/* A batch whose peaks overflowed is redone in parts, with the thresholds that the earlier parts
+ * give. Bright pulsars and data that is not whitened get here, mostly in their first batches. */
+static oc_status redo_in_parts(oc_gpu_engine *self, const oc_batch *whole, oc_toplist *toplist) {
+    const oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
+    for (uint32_t done = 0, wanted = 1; done < whole->count;) {
+        const oc_batch part = {whole->orbits + done, whole->first_template_id + done,
+                               oc_min_u32(wanted, whole->count - done),
+                               oc_toplist_raise(toplist, whole->thresholds),
+                               whole->witnesses ? whole->witnesses + done : NULL};
+        OC_TRY(queue_batch(self, &part, OC_SPARE_MAILBOX, OC_GPU_PEAK_CAPACITY));
+        OC_TRY(oc_gpu_finish(self));
+        const bool fits = mailbox->batch.peak_count <= OC_GPU_PEAK_CAPACITY;
+        if (fits || part.count == 1) {
+            OC_TRY(fits ? take_peaks(self, &part, mailbox, toplist) : run_in_slices(self, part, toplist));
+            done += part.count;
+        }
+        wanted = fits ? 2 * wanted : 1;
+    }
+    return OC_OK;
+}
+
+oc_status oc_gpu_submit(oc_engine *engine, const oc_batch *batch) {
+    oc_gpu_engine *self = (oc_gpu_engine *)engine;
+    if (self->submitted_count == self->collected_count)
+        self->collected_at_seconds = oc_now_seconds();
+    return queue_batch(self, batch, self->submitted_count++ % OC_GPU_QUEUED_BATCHES, usual_capacity(batch));
+}
+
+static oc_status wait_for_batch(oc_gpu_engine *self, unsigned mailbox, uint32_t count) {
+    const double expected_seconds = self->seconds_per_template * count;
+    /* A batch's time is unknown at first, and includes any pause, so trust only short ones. */
+    const double patience = self->seconds_per_template > 0 ? 1 : 10;
+    OC_TRY(oc_gpu_wait(self->gpu, mailbox, fmin(expected_seconds, self->engine.batch_seconds),
+                       patience * self->platform.stall_seconds + 10 * fmin(expected_seconds, 60)));
+    const double now = oc_now_seconds();
+    self->seconds_per_template = (now - self->collected_at_seconds) / count;
+    self->collected_at_seconds = now;
+    return OC_OK;
+}
+
+oc_status oc_gpu_collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
+    oc_gpu_engine *self = (oc_gpu_engine *)engine;
+    const unsigned mailbox = self->collected_count++ % OC_GPU_QUEUED_BATCHES;
+    OC_TRY(wait_for_batch(self, mailbox, batch->count));
+    if (batch->witnesses)
+        memset(batch->witnesses, 0, batch->count * sizeof *batch->witnesses);
+    if (self->mailboxes[mailbox].batch.peak_count > usual_capacity(batch))
+        return redo_in_parts(self, batch, toplist);
+    return take_peaks(self, batch, &self->mailboxes[mailbox], toplist);
+}

@@ -1,0 +1,130 @@
+/* The state of an open GPU back end, and what its files do with it. */
+#ifndef OC_GPU_ENGINE_H
+#define OC_GPU_ENGINE_H
+
+#include "kernels/device/layout.h"
+#include "kernels/gpu/gpu.h"
+
+enum {
+    OC_GPU_QUEUED_BATCHES = 2,
+    OC_SPARE_MAILBOX = OC_GPU_QUEUED_BATCHES, /* for work that is waited for at once */
+    OC_MAILBOXES,
+    OC_GPU_PEAK_CAPACITY = 1 << 18,
+};
+
+typedef enum {
+    OC_TOTAL_SERIES,
+    OC_FIND_LENGTHS,
+    OC_MAP_CHUNKS,
+    OC_FIND_MEANS,
+    OC_PAD_SAMPLES,
+    OC_TAKE_POWERS,
+    OC_FIND_PEAKS,
+    OC_TOTAL_ENERGIES,
+    OC_HARTLEY,
+    OC_LIST_SOURCES,
+    OC_LIST_POWERS,
+    /* A small device may lack these. */
+    OC_FLATTEN,
+    OC_TRANSFORM_COLUMNS,
+    OC_TRANSFORM_ROWS,
+    OC_ORDER_BYTES,
+    OC_KERNEL_COUNT
+} oc_kernel_id;
+
+typedef struct {
+    oc_gpu_buffer handle;
+    size_t bytes;
+} oc_buffer;
+
+/* A batch's copy in pinned memory. */
+typedef struct {
+    oc_gpu_batch batch;
+    oc_gpu_peak peaks[OC_GPU_PEAK_CAPACITY];
+} oc_mailbox;
+
+typedef struct {
+    oc_engine engine;
+    oc_gpu_platform platform;
+    oc_gpu *gpu;
+    oc_gpu_kernel kernels[OC_KERNEL_COUNT];
+    uint32_t kernel_threads[OC_KERNEL_COUNT];
+    oc_stage_times *stage_times;
+    double stage_since_seconds;
+    bool passed_self_test[2]; /* with the library's FFT, and with the two-pass one */
+
+    oc_gpu_pinned pinned;
+    oc_mailbox *mailboxes; /* each has the mark of its own number */
+    uint32_t submitted_count, collected_count;
+    double seconds_per_template, collected_at_seconds;
+
+    /* For the loaded workunit. */
+    oc_sizes task_sizes;
+    oc_gpu_sizes sizes;
+    uint32_t slot_count, table_count;
+    uint32_t planned_length; /* of the library's FFT, or 0 */
+    uint64_t plan_bytes;
+    bool plan_is_complex;
+
+    struct {
+        oc_buffer sines, roots, batch, peaks;
+        oc_buffer series, coset_tables, row_twists, padded, amplitudes;
+        oc_buffer tables, corrections, energies, slots, bytes;
+        oc_buffer spectrum, spare; /* for whitening and inspection */
+    } buffers;
+} oc_gpu_engine;
+
+/* device.c: calls to the device. Copies wait until they are done. */
+oc_status oc_gpu_resize(oc_gpu_engine *self, oc_buffer *buffer, size_t bytes);
+void oc_gpu_release_all(oc_gpu_engine *self);
+oc_status oc_gpu_finish(oc_gpu_engine *self);
+oc_status oc_gpu_upload(oc_gpu_engine *self, oc_buffer *buffer, const void *data, size_t bytes);
+oc_status oc_gpu_download(oc_gpu_engine *self, oc_buffer buffer, void *data, size_t bytes);
+oc_status oc_gpu_lap(oc_gpu_engine *self, const char *stage);
+
+static inline size_t oc_batch_bytes(uint32_t template_count) {
+    return offsetof(oc_gpu_batch, templates) + template_count * sizeof(oc_gpu_template);
+}
+
+static inline uint32_t oc_groups_for(const oc_gpu_engine *self, uint32_t item_count) {
+    return oc_divide_up(item_count, self->gpu->group_threads);
+}
+
+/* The further arguments are these, in the kernel's order. */
+#define OC_VALUE(value) ((oc_gpu_argument){&(value), sizeof(value)})
+#define OC_HANDLE(buffer) ((oc_gpu_argument){&(buffer).handle, sizeof(oc_gpu_buffer)})
+#define OC_BUFFER(name) OC_HANDLE(self->buffers.name)
+#define OC_LAUNCH(self, kernel, groups, layers, ...)                                               \
+    (self)->platform.api->launch((self)->gpu, (self)->kernels[kernel],                             \
+                                 (oc_gpu_grid){groups, layers, (self)->kernel_threads[kernel]},    \
+                                 (oc_gpu_argument[]){__VA_ARGS__},                                 \
+                                 OC_COUNT_OF(((oc_gpu_argument[]){__VA_ARGS__})))
+
+/* workspace.c: sizes, tables and memory. */
+oc_status oc_gpu_make_constants(oc_gpu_engine *self);
+oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes);
+oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes);
+oc_status oc_gpu_make_slots(oc_gpu_engine *self);
+
+/* series.c: from a task to the whitened series on the device. */
+oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task);
+
+/* stages.c: queues the kernels of each stage. */
+oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const oc_orbit *orbits,
+                                 uint32_t count);
+oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
+oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count, float scale);
+oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
+                             oc_gpu_peak_search search, uint32_t group_count);
+oc_status oc_gpu_queue_energies(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
+/* The spectrum of the first `count` of `samples`, as they are, in bin order. It uses slot 0. */
+oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_t count,
+                                 oc_buffer spectrum);
+
+/* batches.c and inspection.c: the back end's functions of these names. */
+oc_status oc_gpu_submit(oc_engine *engine, const oc_batch *batch);
+oc_status oc_gpu_collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist);
+oc_status oc_gpu_inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspection);
+oc_status oc_gpu_check(oc_engine *engine, oc_orbit orbit);
+
+#endif

@@ -1,0 +1,27 @@
+/* The CUDA and OpenCL back ends: one host pipeline and one set of kernels, over either API. */
+#ifndef OC_GPU_H
+#define OC_GPU_H
+
+#include "demod/backend.h"
+#include "wrappers/gpu/gpu_api.h"
+
+extern const oc_backend oc_cuda_backend, oc_opencl_backend;
+
+/* The build embeds these. Without the CUDA toolkit, the first is empty. */
+extern const oc_gpu_code oc_cuda_code, oc_opencl_code;
+
+/* What a GPU back end runs on. Tests put their own faults in here. */
+typedef struct {
+    const oc_backend *backend;
+    const oc_gpu_api *api;
+    oc_gpu_code code;
+    double stall_seconds; /* a batch may take this much longer than expected */
+} oc_gpu_platform;
+
+oc_gpu_platform oc_gpu_platform_of(const oc_backend *backend);
+
+/* A back end's `open`. */
+oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *options,
+                      oc_engine **engine);
+
+#endif

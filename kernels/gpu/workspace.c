@@ -1,0 +1,132 @@
+#include "kernels/gpu/engine.h"
+#include "kernels/two_pass.h"
+#include "wrappers/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Several templates share each launch, since launches cost the host time. */
+    MAX_SLOTS = 24,
+    TABLES_PER_SLOT = 4,
+    /* The production workunit gets six slots. Longer ones get at least two where there is room. */
+    BUDGET_BYTES = 390000000,
+    LEAST_WANTED_SLOTS = 2,
+};
+
+oc_status oc_gpu_make_constants(oc_gpu_engine *self) {
+    const oc_sine_table sines = oc_make_sine_table();
+    oc_complex roots[OC_ROW_POINTS] = {{0, 0}};
+    for (uint32_t count = 1; count < OC_ROW_POINTS; count *= 2)
+        for (uint32_t k = 0; k < count; k++)
+            roots[count + k] = oc_root_of_unity(k, 2 * count);
+    OC_TRY(oc_gpu_upload(self, &self->buffers.sines, &sines, sizeof sines));
+    OC_TRY(oc_gpu_upload(self, &self->buffers.roots, roots, sizeof roots));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.batch, sizeof(oc_gpu_batch)));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.peaks, OC_GPU_PEAK_CAPACITY * sizeof(oc_gpu_peak)));
+    OC_TRY(self->platform.api->pin(self->gpu, OC_MAILBOXES * sizeof(oc_mailbox), &self->pinned));
+    self->mailboxes = self->pinned.data;
+    return OC_OK;
+}
+
+oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) {
+    oc_gpu_sizes result = {
+        .sample_count = sizes->sample_count,
+        .fft_length = sizes->fft_length,
+        .bin_count = sizes->bin_count,
+        .band = sizes->band,
+        .chunk_rows = oc_divide_up(sizes->sample_count, OC_ROW_POINTS),
+        /* The last group of sums reads a vector past its share. */
+        .slot_bytes = oc_round_up(sizes->band.harmonic_end, OC_SUM_GROUP_BINS) + 256,
+        .slot_floats = sizes->band.harmonic_end,
+        .table_energies = oc_groups_for(self, sizes->bin_count) * OC_ENERGY_PARTS,
+        .normalisation = (float)(1.0 / sizes->fft_length),
+    };
+    result.is_two_pass = self->kernels[OC_TRANSFORM_COLUMNS] && self->kernels[OC_TRANSFORM_ROWS] &&
+                         self->kernels[OC_ORDER_BYTES] &&
+                         oc_two_pass_shape_find(sizes->fft_length, sizes->sample_count, OC_ROW_LOG,
+                                                OC_LEAST_COLUMN_LOG, OC_MOST_COLUMN_LOG, &result.shape);
+    if (result.is_two_pass) {
+        result.chunk_rows = result.shape.fold_count << result.shape.column_log;
+        result.slot_floats = oc_two_pass_row_count(result.shape) * OC_ROW_FLOATS;
+        result.table_energies = oc_two_pass_row_count(result.shape) * OC_ENERGY_PARTS;
+    }
+    return result;
+}
+
+/* The twists of `count` lines out of `line_count`, and then `turn_count` roots of unity. */
+static oc_status upload_twists(oc_gpu_engine *self, oc_buffer *buffer, uint32_t count,
+                               uint32_t line_count, uint32_t turn_count) {
+    const size_t twist_count = (size_t)count * OC_TWIST_STRIDE;
+    oc_complex *table;
+    OC_NEW(table, twist_count + turn_count);
+    for (uint32_t place = 0; place < twist_count; place++)
+        table[place] = oc_twist(place / OC_TWIST_STRIDE, line_count, place % OC_TWIST_STRIDE);
+    for (uint32_t turn = 0; turn < turn_count; turn++)
+        table[twist_count + turn] = oc_root_of_unity(turn, turn_count);
+    const oc_status status = oc_gpu_upload(self, buffer, table, (twist_count + turn_count) * sizeof *table);
+    free(table);
+    return status;
+}
+
+static oc_status plan_library(oc_gpu_engine *self, uint32_t length) {
+    if (length != self->planned_length) {
+        self->engine.device_memory_bytes -= self->plan_bytes;
+        self->planned_length = 0;
+        const oc_status status =
+            self->platform.api->plan_fft(self->gpu, length, &self->plan_is_complex, &self->plan_bytes);
+        self->engine.device_memory_bytes += self->plan_bytes;
+        OC_TRY(status);
+        self->planned_length = length;
+    }
+    self->sizes.library_is_complex = self->plan_is_complex;
+    const size_t copies = self->plan_is_complex ? 2 : 1;
+    OC_TRY(oc_gpu_resize(self, &self->buffers.padded, copies * length * sizeof(float)));
+    return oc_gpu_resize(self, &self->buffers.amplitudes,
+                         length ? copies * self->sizes.bin_count * sizeof(oc_complex) : 0);
+}
+
+/* Whitening needs a slot and a table before the rest is allocated, and their room afterwards. */
+static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
+    const oc_gpu_sizes *sizes = &self->sizes;
+    const size_t table_count = slot_count * TABLES_PER_SLOT;
+    const size_t chunks = table_count * sizes->chunk_rows * OC_ROW_CHUNKS;
+    self->slot_count = (uint32_t)slot_count;
+    self->table_count = (uint32_t)table_count;
+    OC_TRY(oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_floats * sizeof(float)));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.bytes, slot_count * sizes->slot_bytes));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.tables, chunks * 2 * sizeof(uint32_t)));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,
+                         chunks / self->gpu->group_threads * 2 * sizeof(float)));
+    return oc_gpu_resize(self, &self->buffers.energies, table_count * sizes->table_energies * sizeof(float));
+}
+
+oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes) {
+    OC_TRY(resize_slots(self, 0));
+    self->task_sizes = *sizes;
+    self->sizes = oc_gpu_sizes_for(self, sizes);
+    OC_TRY(plan_library(self, self->sizes.is_two_pass ? 0 : sizes->fft_length));
+    if (self->sizes.is_two_pass) {
+        const oc_two_pass_shape shape = self->sizes.shape;
+        OC_TRY(upload_twists(self, &self->buffers.coset_tables, shape.coset_count, shape.coset_count,
+                             shape.coset_count));
+        OC_TRY(upload_twists(self, &self->buffers.row_twists, oc_two_pass_row_count(shape), shape.height, 0));
+    }
+    return resize_slots(self, 1);
+}
+
+oc_status oc_gpu_make_slots(oc_gpu_engine *self) {
+    const uint64_t with_one_slot = self->engine.device_memory_bytes;
+    OC_TRY(resize_slots(self, 0));
+    const double fixed_bytes = (double)self->engine.device_memory_bytes;
+    const double slot_bytes = (double)with_one_slot - fixed_bytes;
+    /* A third of the card leaves room for the desktop and for other tasks. */
+    const double card_share_bytes = (double)self->gpu->device.memory_bytes / 3;
+    const double wanted = fmax(LEAST_WANTED_SLOTS, (BUDGET_BYTES - fixed_bytes) / slot_bytes);
+    size_t count = (size_t)fmax(1, fmin(fmin(wanted, MAX_SLOTS), (card_share_bytes - fixed_bytes) / slot_bytes));
+    for (;; count--) {
+        const oc_status status = resize_slots(self, count);
+        if (status != OC_ERROR_DEVICE_MEMORY || count == 1)
+            return status;
+        OC_TRY(resize_slots(self, 0));
+    }
+}

@@ -1,0 +1,161 @@
+#include "kernels/reference/reference.h"
+
+#include "demod/whitening.h"
+#include "wrappers/memory.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    oc_engine engine;
+    oc_stage_times *stage_times;
+    oc_sine_table sine_table;
+    oc_sizes sizes;
+    const float *series;
+    uint32_t *sources;
+    float *resampled, *powers;
+    oc_complex *spectrum;
+    oc_real_fft *fft;
+} reference;
+
+/* Returns the resampled length. */
+static uint32_t pick_sources(reference *self, oc_orbit orbit) {
+    const oc_orbit_map map = oc_make_orbit_map(&self->sizes, orbit);
+    const oc_sine_table table = self->sine_table;
+    const uint32_t length = oc_resampled_length(map, &table);
+    uint32_t *sources = self->sources;
+    for (uint32_t i = 0; i < length; i++)
+        sources[i] = (uint32_t)oc_orbit_source(map, &table, i);
+    return length;
+}
+
+/* Subtracting the mean and padding with zeros equals padding with the mean, and rounds better. */
+static void resample(reference *self, uint32_t length) {
+    double sum = 0;
+    for (uint32_t i = 0; i < length; i++)
+        sum += self->series[self->sources[i]];
+    const double mean = length ? sum / length : 0;
+    for (uint32_t i = 0; i < self->sizes.fft_length; i++)
+        self->resampled[i] = i < length ? (float)(self->series[self->sources[i]] - mean) : 0;
+}
+
+static void compute_powers(reference *self) {
+    oc_real_fft_forward(self->fft, self->resampled, self->spectrum);
+    for (uint32_t k = 1; k < self->sizes.bin_count; k++) {
+        const oc_complex value = self->spectrum[k];
+        self->powers[k] = (value.re * value.re + value.im * value.im) / (float)self->sizes.fft_length;
+    }
+}
+
+static void sum_harmonics(const reference *self, const oc_batch *batch, uint32_t place,
+                          oc_toplist *toplist) {
+    const oc_band band = self->sizes.band;
+    oc_witness witness = {0, 0};
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const uint32_t h = 1U << level;
+        for (uint32_t i = band.first_bin; i < band.harmonic_end; i++) {
+            const uint32_t bin = (i * (16 / h) + 8) >> 4;
+            if (bin < band.first_bin || bin >= band.fundamental_end)
+                continue;
+            float sum = 0;
+            for (uint32_t harmonic = 1; harmonic <= h; harmonic++)
+                sum += self->powers[(i * harmonic * (16 / h) + 8) >> 4];
+            if (sum > batch->thresholds.sum[level])
+                oc_toplist_add(toplist, level, (oc_peak){sum, batch->first_template_id + place, bin});
+            if (h == OC_MOST_HARMONICS && sum > witness.sum)
+                witness = (oc_witness){sum, bin};
+        }
+    }
+    if (batch->witnesses)
+        batch->witnesses[place] = witness;
+}
+
+static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
+    reference *self = (reference *)engine;
+    double since_seconds = 0;
+    oc_stage_lap(self->stage_times, NULL, &since_seconds);
+    for (uint32_t place = 0; place < batch->count; place++) {
+        resample(self, pick_sources(self, batch->orbits[place]));
+        oc_stage_lap(self->stage_times, "resample", &since_seconds);
+        compute_powers(self);
+        oc_stage_lap(self->stage_times, "transform", &since_seconds);
+        sum_harmonics(self, batch, place, toplist);
+        oc_stage_lap(self->stage_times, "sums", &since_seconds);
+    }
+    return OC_OK;
+}
+
+static oc_status inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspection) {
+    reference *self = (reference *)engine;
+    inspection->length = pick_sources(self, orbit);
+    if (inspection->series)
+        memcpy(inspection->series, self->series, self->sizes.sample_count * sizeof(float));
+    if (inspection->sources)
+        memcpy(inspection->sources, self->sources, inspection->length * sizeof(uint32_t));
+    if (inspection->powers) {
+        resample(self, inspection->length);
+        compute_powers(self);
+        memcpy(inspection->powers, self->powers, self->sizes.band.harmonic_end * sizeof(float));
+    }
+    return OC_OK;
+}
+
+static void unload(reference *self) {
+    oc_real_fft_free(self->fft);
+    oc_free_pages(self->sources);
+    oc_free_pages(self->resampled);
+    oc_free_pages(self->powers);
+    oc_free_pages(self->spectrum);
+    *self = (reference){self->engine, self->stage_times, self->sine_table};
+}
+
+static oc_status load(oc_engine *engine, const oc_task *task) {
+    reference *self = (reference *)engine;
+    unload(self);
+    OC_TRY(oc_whiten(task, 1));
+    self->sizes = task->sizes;
+    self->series = task->series;
+    OC_NEW_PAGES(self->sources, self->sizes.sample_count);
+    OC_NEW_PAGES(self->resampled, self->sizes.fft_length);
+    OC_NEW_PAGES(self->powers, self->sizes.bin_count);
+    OC_NEW_PAGES(self->spectrum, self->sizes.bin_count);
+    return oc_real_fft_plan_forward(self->sizes.fft_length, self->resampled, self->spectrum,
+                                    &self->fft);
+}
+
+static oc_status list_devices(oc_device_list *list) {
+    list->count = 1;
+    list->devices[0] = (oc_device){.name = "CPU", .driver = "plain C on FFTW"};
+    return OC_OK;
+}
+
+static oc_status open_engine(const oc_engine_options *options, oc_engine **engine) {
+    oc_device_list list;
+    OC_TRY(list_devices(&list));
+    reference *self;
+    OC_NEW(self, 1);
+    self->engine = (oc_engine){.backend = &oc_reference_backend,
+                               .device = list.devices[0],
+                               .batch_unit = 1,
+                               .max_batch = 1024,
+                               .batches_in_flight = 1,
+                               .batch_seconds = 0.2};
+    self->stage_times = options->stage_times;
+    self->sine_table = oc_make_sine_table();
+    *engine = &self->engine;
+    return OC_OK;
+}
+
+static void close_engine(oc_engine *engine) {
+    unload((reference *)engine);
+    free(engine);
+}
+
+const oc_backend oc_reference_backend = {
+    .name = "reference",
+    .list_devices = list_devices,
+    .open = open_engine,
+    .load = load,
+    .collect = collect,
+    .inspect = inspect,
+    .close = close_engine,
+};

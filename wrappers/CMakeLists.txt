@@ -1,0 +1,26 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
+# OpenCL and CUDA are loaded at run time, so only their headers are needed.
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT REQUIRED)
+
+add_library(oc_wrappers STATIC
+  arguments.c clock.c files.c hash.c library.c log.c memory.c processor.c real_fft.c status.c
+  terminal.c threads.c
+  gpu/failure.c gpu/kernel_cache.c gpu/opencl.c gpu/opencl_calls.c gpu/opencl_program.c
+  gpu/vkfft_plan.c gpu/wait.c)
+target_include_directories(oc_wrappers SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${VKFFT_INCLUDE_DIR})
+target_link_libraries(oc_wrappers
+  PUBLIC m PRIVATE PkgConfig::FFTW Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
+# VkFFT only generates source text: optimising it would take minutes and gain nothing.
+set_source_files_properties(gpu/vkfft_plan.c PROPERTIES COMPILE_OPTIONS -O0)
+
+if(NVCC)
+  target_sources(oc_wrappers PRIVATE gpu/cuda.c gpu/cufft_plan.c)
+  target_include_directories(oc_wrappers SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+else()
+  target_sources(oc_wrappers PRIVATE gpu/cuda_absent.c)
+endif()

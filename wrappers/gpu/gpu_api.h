@@ -1,0 +1,87 @@
+/* One interface over CUDA and OpenCL. The drivers are loaded at run time.
+ *
+ * Copies, launches and marks join one queue and run in order. No call waits for the device: some
+ * drivers spin while they wait, so waiting is left to oc_gpu_wait(). */
+#ifndef OC_GPU_API_H
+#define OC_GPU_API_H
+
+#include "wrappers/device.h"
+#include "wrappers/status.h"
+
+#include <stddef.h>
+
+enum { OC_GPU_MARKS = 4 };
+
+/* NULL is no buffer. As a kernel's argument, it is passed by its address like any other value. */
+typedef struct oc_gpu_memory *oc_gpu_buffer;
+typedef struct oc_gpu_function *oc_gpu_kernel;
+typedef struct oc_gpu_api oc_gpu_api;
+
+/* An open device. Each API extends it, as the first member of its own state. */
+typedef struct {
+    const oc_gpu_api *api;
+    oc_device device;
+    uint32_t group_threads; /* a power of two from 64 to 256 */
+    uint64_t max_buffer_bytes;
+    bool is_stalled; /* then any call might hang, and nothing is released */
+} oc_gpu;
+
+/* A CUDA fat binary or OpenCL source text. */
+typedef struct {
+    const void *data;
+    size_t size;
+} oc_gpu_code;
+
+typedef struct {
+    const void *value;
+    size_t size;
+} oc_gpu_argument;
+
+typedef struct {
+    uint32_t groups, layers, threads;
+} oc_gpu_grid;
+
+/* Host memory that the device copies to and from without the host's help. */
+typedef struct {
+    void *data;
+    oc_gpu_buffer owner;
+} oc_gpu_pinned;
+
+struct oc_gpu_api {
+    oc_status (*list_devices)(oc_device_list *list);
+    /* Sets `*gpu` early: close it even after a failure, unless it is NULL. */
+    oc_status (*open)(uint32_t device, oc_gpu **gpu);
+    void (*close)(oc_gpu *gpu);
+
+    oc_status (*load_program)(oc_gpu *gpu, oc_gpu_code code);
+    /* NULL if the program lacks the kernel, or the device cannot run it with so many threads. */
+    oc_gpu_kernel (*find_kernel)(oc_gpu *gpu, const char *name, uint32_t threads);
+
+    oc_status (*allocate)(oc_gpu *gpu, size_t bytes, oc_gpu_buffer *buffer);
+    void (*release)(oc_gpu *gpu, oc_gpu_buffer buffer);
+    oc_status (*pin)(oc_gpu *gpu, size_t bytes, oc_gpu_pinned *pinned);
+    void (*unpin)(oc_gpu *gpu, oc_gpu_pinned pinned);
+
+    /* The host memory must stay as it is until a later mark is reached. */
+    oc_status (*write)(oc_gpu *gpu, oc_gpu_buffer to, size_t offset, const void *from, size_t bytes);
+    oc_status (*read)(oc_gpu *gpu, oc_gpu_buffer from, void *to, size_t bytes);
+    oc_status (*launch)(oc_gpu *gpu, oc_gpu_kernel kernel, oc_gpu_grid grid,
+                        const oc_gpu_argument *arguments, unsigned count);
+    oc_status (*set_mark)(oc_gpu *gpu, unsigned mark);
+    oc_status (*poll_mark)(oc_gpu *gpu, unsigned mark, bool *reached);
+
+    /* The vendor's or VkFFT's forward FFT, one plan at a time. It takes `length` real values and
+     * gives length / 2 + 1 complex ones, or else, if `*is_complex`, takes and gives `length` complex
+     * values. A `length` of 0 only drops the plan. */
+    oc_status (*plan_fft)(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t *scratch_bytes);
+    oc_status (*run_fft)(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to);
+};
+
+/* In a build without one of them, its `list_devices` says so and nothing else may be called. */
+extern const oc_gpu_api oc_cuda_api, oc_opencl_api;
+
+/* Sleeps until a mark is reached. `expected_seconds` (or 0) spaces the polls. Fails with
+ * OC_ERROR_DEVICE_STALLED after `stall_seconds`. */
+oc_status oc_gpu_wait(oc_gpu *gpu, unsigned mark, double expected_seconds, double stall_seconds);
+
+#endif

@@ -1,0 +1,105 @@
+#include "wrappers/gpu/vkfft_plan.h"
+
+#include "wrappers/gpu/failure.h"
+#include "wrappers/gpu/kernel_cache.h"
+#include "wrappers/hash.h"
+#include "wrappers/memory.h"
+
+/* VkFFT calls OpenCL by name, and we do not link to it. */
+#define clBuildProgram oc_cl->clBuildProgram
+#define clCreateBuffer oc_cl->clCreateBuffer
+#define clCreateCommandQueue oc_cl->clCreateCommandQueue
+#define clCreateKernel oc_cl->clCreateKernel
+#define clCreateProgramWithBinary oc_cl->clCreateProgramWithBinary
+#define clCreateProgramWithSource oc_cl->clCreateProgramWithSource
+#define clEnqueueNDRangeKernel oc_cl->clEnqueueNDRangeKernel
+#define clEnqueueReadBuffer oc_cl->clEnqueueReadBuffer
+#define clEnqueueWriteBuffer oc_cl->clEnqueueWriteBuffer
+#define clFinish oc_cl->clFinish
+#define clGetDeviceInfo oc_cl->clGetDeviceInfo
+#define clGetProgramBuildInfo oc_cl->clGetProgramBuildInfo
+#define clGetProgramInfo oc_cl->clGetProgramInfo
+#define clReleaseCommandQueue oc_cl->clReleaseCommandQueue
+#define clReleaseKernel oc_cl->clReleaseKernel
+#define clReleaseMemObject oc_cl->clReleaseMemObject
+#define clReleaseProgram oc_cl->clReleaseProgram
+#define clSetKernelArg oc_cl->clSetKernelArg
+#define VKFFT_BACKEND 3
+#include <vkFFT.h>
+
+/* VkFFT keeps pointers to the sizes. */
+struct oc_vkfft_plan {
+    VkFFTApplication application;
+    uint64_t input_bytes, output_bytes;
+};
+
+static oc_status check(const char *call, VkFFTResult code) {
+    if (code == VKFFT_SUCCESS)
+        return OC_OK;
+    return oc_gpu_failure(code == VKFFT_ERROR_FAILED_TO_ALLOCATE ? OC_ERROR_DEVICE_MEMORY : OC_ERROR_OTHER,
+                          call, "VkFFT error", (int)code);
+}
+
+static oc_status make_plan(oc_opencl_gpu *self, uint32_t length, bool is_complex,
+                           struct oc_vkfft_plan *plan) {
+    const uint64_t output_count = is_complex ? length : length / 2 + 1;
+    plan->input_bytes = (uint64_t)length * sizeof(float) * (is_complex ? 2 : 1);
+    plan->output_bytes = output_count * 2 * sizeof(float);
+    const uint64_t identity[] = {length, (uint64_t)VkFFTGetVersion(), self->gpu.group_threads};
+    const uint64_t hash = oc_hash(oc_hash(0, OC_VERSION, sizeof OC_VERSION), identity, sizeof identity);
+    oc_bytes binary;
+    const bool is_cached = oc_kernel_cache_read(&self->gpu.device, hash, &binary);
+    const VkFFTConfiguration configuration = {
+        .FFTdim = 1,
+        .size = {length},
+        .performR2C = !is_complex,
+        .makeForwardPlanOnly = 1,
+        .useLUT = 1, /* some devices' sines are too coarse */
+        .device = &self->device,
+        .context = &self->context,
+        .isInputFormatted = 1,
+        .inputBufferStride = {length},
+        .inputBufferSize = &plan->input_bytes,
+        .bufferStride = {output_count},
+        .bufferSize = &plan->output_bytes,
+        .saveApplicationToString = !is_cached,
+        .loadApplicationFromString = is_cached,
+        .loadApplicationString = binary.data,
+    };
+    const oc_status status = check("initializeVkFFT", initializeVkFFT(&plan->application, configuration));
+    free(binary.data);
+    if (status == OC_OK && !is_cached)
+        oc_kernel_cache_write(&self->gpu.device, hash, plan->application.saveApplicationString,
+                              plan->application.applicationStringSize);
+    return status;
+}
+
+oc_status oc_vkfft_plan(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t *scratch_bytes) {
+    oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
+    if (self->fft)
+        deleteVkFFT(&self->fft->application);
+    free(self->fft);
+    self->fft = NULL;
+    *is_complex = length % 2; /* VkFFT has no long real transform of odd length */
+    *scratch_bytes = 0;
+    if (length == 0)
+        return OC_OK;
+    struct oc_vkfft_plan *plan;
+    OC_NEW(plan, 1);
+    const oc_status status = make_plan(self, length, *is_complex, plan);
+    if (status != OC_OK) { /* VkFFT has cleaned up after itself */
+        free(plan);
+        return status;
+    }
+    self->fft = plan;
+    const VkFFTConfiguration *made = &plan->application.configuration;
+    *scratch_bytes = made->allocateTempBuffer ? made->tempBufferSize[0] : 0;
+    return OC_OK;
+}
+
+oc_status oc_vkfft_run(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to) {
+    oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
+    cl_mem input = (cl_mem)from, output = (cl_mem)to;
+    VkFFTLaunchParams buffers = {.commandQueue = &self->queue, .inputBuffer = &input, .buffer = &output};
+    return check("VkFFTAppend", VkFFTAppend(&self->fft->application, -1, &buffers));
+}

@@ -1,0 +1,25 @@
+#include "wrappers/clock.h"
+#include "wrappers/gpu/gpu_api.h"
+
+#include <math.h>
+
+/* Each waking costs some ten microseconds of CPU. While a second batch is queued, being late by a
+ * fraction of a batch costs the device nothing. */
+static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.02, naps_per_wait = 4;
+
+oc_status oc_gpu_wait(oc_gpu *gpu, unsigned mark, double expected_seconds, double stall_seconds) {
+    /* Naps are counted, and not the clock, which also runs while the process or machine sleeps. */
+    for (double waited_seconds = 0; waited_seconds < stall_seconds;) {
+        bool reached;
+        OC_TRY(gpu->api->poll_mark(gpu, mark, &reached));
+        if (reached)
+            return OC_OK;
+        const double wanted_seconds = fmax(expected_seconds, waited_seconds) / naps_per_wait;
+        const double nap_seconds = fmin(most_nap_seconds, fmax(least_nap_seconds, wanted_seconds));
+        oc_sleep_seconds(nap_seconds);
+        waited_seconds += nap_seconds;
+    }
+    gpu->is_stalled = true;
+    return OC_FAIL(OC_ERROR_DEVICE_STALLED, "%s (driver %s) has stalled: no answer for %.0f s",
+                   gpu->device.name, gpu->device.driver, stall_seconds);
+}

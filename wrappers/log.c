@@ -1,0 +1,36 @@
+#include "wrappers/log.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static oc_log_level shown_level = OC_LOG_WARNING;
+
+void oc_log_set_level(oc_log_level level) {
+    shown_level = level;
+}
+
+void oc_log(oc_log_level level, const char *format, ...) {
+    static const char *const prefixes[] = {"error: ", "warning: ", "", "debug: "};
+    if (level > shown_level)
+        return;
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    oc_make_printable(line);
+    fprintf(stderr, "%s%s\n", prefixes[level], line);
+}
+
+int oc_log_exit(oc_status status) {
+    if (status != OC_OK)
+        oc_log(status == OC_STOPPED ? OC_LOG_WARNING : OC_LOG_ERROR, "%s", oc_error_message());
+    return (int)status;
+}
+
+void oc_make_printable(char *text) {
+    for (; *text; text++)
+        if (iscntrl((unsigned char)*text))
+            *text = '?';
+}

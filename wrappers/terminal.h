@@ -1,0 +1,15 @@
+/* The terminal, and the signals by which a user or a batch system asks a program to stop. */
+#ifndef OC_TERMINAL_H
+#define OC_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* The width of the terminal behind `stream`, or 0 for a file or pipe. */
+unsigned oc_terminal_columns(FILE *stream);
+
+/* The first SIGINT or SIGTERM then only sets a flag; a second one ends the process. */
+void oc_catch_stop_signals(void);
+bool oc_stop_signal_arrived(void);
+
+#endif

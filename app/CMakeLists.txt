@@ -3,3 +3,9 @@ target_link_libraries(orbitcomb PRIVATE oc_kernels)
 
 add_executable(orbitcomb-tool tool/main.c tool/info.c tool/synth.c)
 target_link_libraries(orbitcomb-tool PRIVATE oc_demod)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+add_executable(orbitcomb-bench
+  bench/main.c bench/baseline.c bench/burn_in.c bench/measure.c bench/report.c bench/workload.c)
+target_link_libraries(orbitcomb-bench PRIVATE oc_kernels PkgConfig::JANSSON)

@@ -117,15 +117,13 @@ static oc_status roll_back(search_loop *loop) {
     search->state = loop->trusted;
     oc_set_error_message("%s (driver %s) gave wrong results: %s", device->name, device->driver,
                          oc_error_message());
-    const bool repeats = ++loop->fault_count == MAX_FAULTS_IN_A_ROW;
-    if (!repeats)
-        oc_log(OC_LOG_WARNING, "%s; retrying from template %u", oc_error_message(),
-               search->first_template_id + search->state.templates_done);
     OC_TRY(search->report(search, true));
-    if (repeats)
+    if (++loop->fault_count == MAX_FAULTS_IN_A_ROW)
         return OC_FAIL(OC_ERROR_DEVICE_WRONG,
                        "%s. That makes %d faults in a row; check its clocks, cooling and driver",
                        oc_error_message(), MAX_FAULTS_IN_A_ROW);
+    oc_log(OC_LOG_WARNING, "%s; retrying from template %u", oc_error_message(),
+           search->first_template_id + search->state.templates_done);
     return OC_OK;
 }
 

@@ -86,16 +86,18 @@ OC_INLINE void oc_store_single(oc_two_pass_shape shape, oc_column_points at, uin
     }
 }
 
-/* Separates the two columns. Threads pass the upper outputs to those that hold their mirror images. */
+/* Passes the upper outputs to the threads that hold their mirror images. */
+OC_INLINE void oc_share_upper(const oc_point *points, OC_LOCAL float2 *upper) {
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS / 2; e++)
+        upper[e * OC_FFT_THREADS + oc_thread()] = oc_float2_of(points[OC_THREAD_POINTS / 2 + e]);
+}
+
+/* Separates the two columns. */
 OC_INLINE void oc_store_paired(oc_two_pass_shape shape, oc_column_points at, uint32_t coset,
                                uint32_t width, const oc_point *points, OC_LOCAL float2 *upper,
                                OC_GLOBAL float2 *column) {
     const uint32_t half_length = 1U << (shape.column_log - 1);
-    oc_barrier();
-    OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS / 2; e++)
-        upper[e * OC_FFT_THREADS + oc_thread()] = oc_float2_of(points[OC_THREAD_POINTS / 2 + e]);
-    oc_barrier();
     OC_UNROLL
     for (int e = 0; e <= OC_THREAD_POINTS / 2; e++) {
         const uint32_t output = at.first_row + e * at.row_step;
@@ -141,26 +143,14 @@ oc_transform_columns(oc_gpu_sizes sizes, oc_gpu_layers layers,
     oc_load_columns(from, at, coset, width, coset_tables + shape.coset_count * OC_TWIST_STRIDE,
                     exchange, points);
     oc_fft_step(points, 0, OC_THREAD_LOG, roots, twists);
-    /* Each radix must be a constant, for the points to stay in registers. */
-    switch (shape.column_log - OC_THREAD_LOG) {
-    case 1:
-        oc_fft_next_step(points, OC_THREAD_LOG, 1, roots, twists, exchange);
-        break;
-    case 2:
-        oc_fft_next_step(points, OC_THREAD_LOG, 2, roots, twists, exchange);
-        break;
-    case 3:
-        oc_fft_next_step(points, OC_THREAD_LOG, 3, roots, twists, exchange);
-        break;
-    case 4:
-        oc_fft_next_step(points, OC_THREAD_LOG, 4, roots, twists, exchange);
-        break;
-    case 5:
-        oc_fft_next_step(points, OC_THREAD_LOG, 5, roots, twists, exchange);
-        break;
-    }
+    const oc_group_line line = {roots, twists, exchange};
+    oc_fft_next_step(points, OC_THREAD_LOG, shape.column_log - OC_THREAD_LOG, line);
 
     OC_GLOBAL float2 *column = slots + oc_layer() * (sizes.slot_floats / 2) + at.column;
+    oc_barrier();
+    if (oc_coset_is_paired(shape, coset))
+        oc_share_upper(points, shared);
+    oc_barrier();
     if (oc_coset_is_paired(shape, coset))
         oc_store_paired(shape, at, coset, width, points, shared, column);
     else

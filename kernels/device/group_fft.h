@@ -50,39 +50,71 @@ OC_INLINE uint32_t oc_padded(uint32_t place, int inner_log, int radix_log) {
     return inner_log < 5 ? place + (place >> period_log << inner_log) : place;
 }
 
-/* Moves the real or the imaginary parts to the threads that need them next; one at a time, so that
- * they fit in the local memory that OpenCL offers. */
-OC_INLINE void oc_exchange_parts(oc_point *points, bool real, int inner_log, int radix_log,
-                                 OC_LOCAL float *exchange) {
-    OC_LOCAL float *written = exchange + oc_padded(oc_thread(), inner_log, radix_log);
+/* Between steps the points change threads: first the real parts and then the imaginary ones, so
+ * that they fit in the local memory that OpenCL offers. A barrier goes before each phase. */
+#define OC_WRITE_REAL 0
+#define OC_READ_REAL 1
+#define OC_WRITE_IMAGINARY 2
+#define OC_READ_AND_STEP 3
+
+typedef struct {
+    OC_GLOBAL const float2 *roots, *twists;
+    OC_LOCAL float *exchange;
+} oc_group_line;
+
+OC_INLINE void oc_fft_phase(oc_point *points, int phase, int level, int radix_log, oc_group_line line) {
+    const int inner_log = OC_ROW_LOG - level - radix_log;
     const uint32_t first = (oc_thread() >> inner_log << (inner_log + radix_log)) +
                            (oc_thread() & ((1 << inner_log) - 1));
-    OC_LOCAL const float *read = exchange + oc_padded(first, inner_log, radix_log);
-    oc_barrier();
-    OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS; e++)
-        written[oc_padded(OC_FFT_THREADS * e, inner_log, radix_log)] =
-            real ? points[e].re : points[e].im;
-    oc_barrier();
+    OC_LOCAL float *written = line.exchange + oc_padded(oc_thread(), inner_log, radix_log);
+    OC_LOCAL const float *read = line.exchange + oc_padded(first, inner_log, radix_log);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++) {
         const int turn = e >> radix_log, input = e - (turn << radix_log);
-        const float value =
-            read[oc_padded(OC_FFT_THREADS * turn << radix_log, inner_log, radix_log) +
-                 (input << inner_log)];
-        if (real)
-            points[e].re = value;
+        const uint32_t to = oc_padded(OC_FFT_THREADS * e, inner_log, radix_log);
+        const uint32_t from =
+            oc_padded(OC_FFT_THREADS * turn << radix_log, inner_log, radix_log) + (input << inner_log);
+        if (phase == OC_WRITE_REAL)
+            written[to] = points[e].re;
+        else if (phase == OC_READ_REAL)
+            points[e].re = read[from];
+        else if (phase == OC_WRITE_IMAGINARY)
+            written[to] = points[e].im;
         else
-            points[e].im = value;
+            points[e].im = read[from];
+    }
+    if (phase == OC_READ_AND_STEP)
+        oc_fft_step(points, level, radix_log, line.roots, line.twists);
+}
+
+/* Each radix must be a constant, for the points to stay in registers. The barriers stay outside the
+ * choice, since PoCL's compiler does not finish otherwise. */
+OC_INLINE void oc_fft_phase_of_any_radix(oc_point *points, int phase, int level, int radix_log,
+                                         oc_group_line line) {
+    oc_barrier();
+    switch (radix_log) {
+    case 1:
+        oc_fft_phase(points, phase, level, 1, line);
+        break;
+    case 2:
+        oc_fft_phase(points, phase, level, 2, line);
+        break;
+    case 3:
+        oc_fft_phase(points, phase, level, 3, line);
+        break;
+    case 4:
+        oc_fft_phase(points, phase, level, 4, line);
+        break;
+    case 5:
+        oc_fft_phase(points, phase, level, 5, line);
+        break;
     }
 }
 
-/* Any step but the first. */
-OC_INLINE void oc_fft_next_step(oc_point *points, int level, int radix_log,
-                                OC_GLOBAL const float2 *OC_RESTRICT roots,
-                                OC_GLOBAL const float2 *OC_RESTRICT twists,
-                                OC_LOCAL float *exchange) {
-    oc_exchange_parts(points, true, OC_ROW_LOG - level - radix_log, radix_log, exchange);
-    oc_exchange_parts(points, false, OC_ROW_LOG - level - radix_log, radix_log, exchange);
-    oc_fft_step(points, level, radix_log, roots, twists);
+/* Any step but the first. A `radix_log` of 0 does nothing. */
+OC_INLINE void oc_fft_next_step(oc_point *points, int level, int radix_log, oc_group_line line) {
+    oc_fft_phase_of_any_radix(points, OC_WRITE_REAL, level, radix_log, line);
+    oc_fft_phase_of_any_radix(points, OC_READ_REAL, level, radix_log, line);
+    oc_fft_phase_of_any_radix(points, OC_WRITE_IMAGINARY, level, radix_log, line);
+    oc_fft_phase_of_any_radix(points, OC_READ_AND_STEP, level, radix_log, line);
 }

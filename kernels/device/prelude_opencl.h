@@ -1,5 +1,5 @@
-/* The words that the shared kernels use, in OpenCL C 1.2. The host defines OC_GROUP_THREADS and
- * OC_LOCAL_BYTES from the device's limits. */
+/* The words that the shared kernels use, in OpenCL C 1.2. The host defines OC_IS_GPU, and
+ * OC_GROUP_THREADS and OC_LOCAL_BYTES from the device's limits. */
 typedef uchar uint8_t;
 typedef ushort uint16_t;
 typedef int int32_t;
@@ -13,7 +13,11 @@ typedef ulong uint64_t;
 #define OC_LOCAL __local
 #define OC_SHARED __local
 #define OC_RESTRICT restrict
+#if OC_IS_GPU
 #define OC_UNROLL _Pragma("unroll")
+#else /* a CPU has no registers to gain, and its compiler would take minutes */
+#define OC_UNROLL
+#endif
 #define OC_NO_UNROLL _Pragma("unroll 1")
 
 /* OpenCL fuses only within one expression, and this forbids even that for the enclosing block. */

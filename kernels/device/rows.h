@@ -41,12 +41,12 @@ OC_INLINE void oc_store_amplitudes(oc_gpu_sizes sizes, const oc_point *points, u
     }
 }
 
-/* With a `scale` of 0 it writes the spectrum in bin order to `output`, for whitening. Otherwise
- * `output` takes the energies. */
+/* With a `scale` of 0 it writes the spectrum in bin order to `amplitudes` instead, for
+ * whitening. */
 OC_KERNEL(OC_FFT_THREADS, 2)
 oc_transform_rows(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, OC_GLOBAL const float2 *OC_RESTRICT roots,
                   OC_GLOBAL const float2 *OC_RESTRICT row_twists, OC_GLOBAL float *slots,
-                  OC_GLOBAL float *output) {
+                  OC_GLOBAL float *energies, OC_GLOBAL float2 *amplitudes) {
     OC_SHARED float exchange[OC_FFT_LOCAL_FLOATS];
     const uint32_t number = oc_group();
     OC_GLOBAL float *row = slots + oc_layer() * sizes.slot_floats + number * OC_ROW_FLOATS;
@@ -56,16 +56,17 @@ oc_transform_rows(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, OC_GLOB
     for (int e = 0; e < OC_THREAD_POINTS; e++)
         points[e] = oc_point_of(((OC_GLOBAL const float2 *)row)[e * OC_FFT_THREADS + oc_thread()]);
     oc_fft_step(points, 0, 5, roots, twists);
-    oc_fft_next_step(points, 5, 4, roots, twists, exchange);
-    oc_fft_next_step(points, 9, 4, roots, twists, exchange);
-    if (scale == 0) {
-        oc_store_amplitudes(sizes, points, number, (OC_GLOBAL float2 *)output);
-        return;
-    }
+    const oc_group_line line = {roots, twists, exchange};
+    oc_fft_next_step(points, 5, 4, line);
+    oc_fft_next_step(points, 9, 4, line);
+    float energy = 0;
+    if (scale == 0)
+        oc_store_amplitudes(sizes, points, number, amplitudes);
+    else
+        energy = oc_store_powers(sizes, points, scale, row);
     const float copies = number == 0 || 2 * number == sizes.shape.height ? 1 : 2;
-    oc_group_partial_sums(copies * oc_store_powers(sizes, points, scale, row), OC_FFT_THREADS,
-                          exchange,
-                          output + (layers.first_table + oc_layer()) * sizes.table_energies + number * OC_ENERGY_PARTS);
+    oc_group_partial_sums(copies * energy, OC_FFT_THREADS, exchange,
+                          energies + (layers.first_table + oc_layer()) * sizes.table_energies + number * OC_ENERGY_PARTS);
 }
 
 /* Byte `byte` of four words, as one word. */

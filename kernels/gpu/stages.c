@@ -29,16 +29,16 @@ oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint
     return oc_gpu_lap(self, "orbit");
 }
 
-/* oc_transform_rows() says what `scale` and `output` mean. */
+/* oc_transform_rows() says what `scale` and `amplitudes` mean. */
 static oc_status queue_two_passes(oc_gpu_engine *self, oc_gpu_sizes sizes, oc_gpu_layers layers,
-                                  uint32_t count, oc_buffer samples, float scale, oc_buffer output) {
+                                  uint32_t count, oc_buffer samples, float scale, oc_buffer amplitudes) {
     OC_TRY(OC_LAUNCH(self, OC_TRANSFORM_COLUMNS, sizes.shape.height / 2, count, OC_VALUE(sizes),
                      OC_VALUE(layers), OC_BUFFER(sines), OC_BUFFER(roots), OC_BUFFER(coset_tables),
                      OC_BUFFER(batch), OC_BUFFER(tables), OC_HANDLE(samples), OC_BUFFER(slots)));
     OC_TRY(oc_gpu_lap(self, "columns"));
     OC_TRY(OC_LAUNCH(self, OC_TRANSFORM_ROWS, oc_two_pass_row_count(sizes.shape), count,
                      OC_VALUE(sizes), OC_VALUE(layers), OC_VALUE(scale), OC_BUFFER(roots),
-                     OC_BUFFER(row_twists), OC_BUFFER(slots), OC_HANDLE(output)));
+                     OC_BUFFER(row_twists), OC_BUFFER(slots), OC_BUFFER(energies), OC_HANDLE(amplitudes)));
     return oc_gpu_lap(self, "rows");
 }
 
@@ -67,8 +67,7 @@ oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32
             OC_TRY(queue_library_spectrum(self, layers, slot, scale));
         return OC_OK;
     }
-    OC_TRY(queue_two_passes(self, self->sizes, layers, count, self->buffers.series, scale,
-                            self->buffers.energies));
+    OC_TRY(queue_two_passes(self, self->sizes, layers, count, self->buffers.series, scale, (oc_buffer){0}));
     const uint32_t threads = self->sizes.shape.height / OC_ORDER_RESIDUES * OC_HALF_ROW_WORDS;
     OC_TRY(OC_LAUNCH(self, OC_ORDER_BYTES, threads / OC_FFT_THREADS, count, OC_VALUE(self->sizes),
                      OC_BUFFER(slots), OC_BUFFER(bytes)));

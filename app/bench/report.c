@@ -1,0 +1,62 @@
+#include "app/bench/report.h"
+
+#include <jansson.h>
+
+static void print_row(const oc_measurement *row) {
+    printf("%-10s %11.4g %-6s %9.4g %7.3f %7.2f %7.2f %8.1f%% %8.0f %8.0f\n", row->backend,
+           1e3 * row->template_seconds, row->library, 1e3 * row->library_seconds,
+           row->template_seconds / row->library_seconds, row->open_seconds, row->load_seconds,
+           100 * row->host_cpu_share, row->host_memory_bytes / 1e6, row->device_memory_bytes / 1e6);
+}
+
+static void print_stages(const oc_measurement *row) {
+    printf("%-10s %s (%s)\n%10s", row->backend, row->device.name, row->device.driver, "");
+    for (int stage = 0; stage < OC_MAX_STAGES && row->stages.names[stage]; stage++)
+        printf("%s %s %.3g", stage ? "," : "", row->stages.names[stage], 1e3 * row->stages.seconds[stage]);
+    putchar('\n');
+}
+
+void oc_print_table(const oc_workload *workload, const oc_measurement *measurements, unsigned count) {
+    const oc_task *task = &workload->task;
+    printf("%u samples, FFT length %u, %u templates, up to %g Hz\n\n", task->sizes.sample_count,
+           task->sizes.fft_length, workload->job.bank.count, task->settings.max_frequency_hz);
+    printf("%-10s %11s %16s %7s %7s %7s %9s %8s %8s\n", "back end", "template/ms", "bare FFT/ms",
+           "ratio", "open/s", "load/s", "host CPU", "host/MB", "GPU/MB");
+    for (unsigned place = 0; place < count; place++)
+        print_row(&measurements[place]);
+    printf("\nStages, one at a time on one thread, in ms for a template:\n");
+    for (unsigned place = 0; place < count; place++)
+        print_stages(&measurements[place]);
+}
+
+static json_t *row_as_json(const oc_measurement *row) {
+    json_t *stages = json_object();
+    for (int stage = 0; stage < OC_MAX_STAGES && row->stages.names[stage]; stage++)
+        json_object_set_new(stages, row->stages.names[stage], json_real(row->stages.seconds[stage]));
+    // clang-format off
+    return json_pack("{ss ss ss ss sf sf sf sf sf sf sf sf sf so}",
+        "backend", row->backend, "device", row->device.name, "driver", row->device.driver,
+        "library", row->library,
+        "template_seconds", row->template_seconds, "library_seconds", row->library_seconds,
+        "ratio", row->template_seconds / row->library_seconds,
+        "open_seconds", row->open_seconds, "load_seconds", row->load_seconds,
+        "setup_ratio", (row->open_seconds + row->load_seconds) / row->library_seconds,
+        "host_cpu_share", row->host_cpu_share, "host_memory_bytes", row->host_memory_bytes,
+        "device_memory_bytes", row->device_memory_bytes, "stage_seconds", stages);
+    // clang-format on
+}
+
+oc_status oc_print_json(const oc_workload *workload, const oc_measurement *measurements, unsigned count) {
+    json_t *rows = json_array();
+    bool whole = true;
+    for (unsigned place = 0; place < count; place++)
+        whole = json_array_append_new(rows, row_as_json(&measurements[place])) == 0 && whole;
+    const oc_sizes *sizes = &workload->task.sizes;
+    json_t *report = json_pack("{ss si si si so}", "version", OC_VERSION, "samples",
+                               (int)sizes->sample_count, "fft_length", (int)sizes->fft_length,
+                               "templates", (int)workload->job.bank.count, "backends", rows);
+    whole = whole && json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0;
+    putchar('\n');
+    json_decref(report);
+    return whole ? OC_OK : OC_FAIL(OC_ERROR_OTHER, "cannot write the JSON report");
+}

@@ -1,0 +1,26 @@
+/* What the benchmark searches: the user's files, or else generated data of the production shape. */
+#ifndef OC_WORKLOAD_H
+#define OC_WORKLOAD_H
+
+#include "demod/job.h"
+#include "kernels/backends.h"
+
+typedef struct {
+    oc_job job;
+    oc_task task;
+    float *raw_series; /* loading overwrites the task's */
+} oc_workload;
+
+/* `sample_count` and `template_count` apply where the request names no file. Close it in any case. */
+oc_status oc_workload_open(const oc_job_request *request, uint32_t sample_count,
+                           uint32_t template_count, oc_workload *workload);
+void oc_workload_close(oc_workload *workload);
+
+oc_status oc_workload_load(const oc_workload *workload, oc_engine *engine);
+
+/* Searches `count` more templates with the loaded engine, from the bank's start if too few are
+ * left. A fault ends it, and is not retried. */
+oc_status oc_workload_search(const oc_workload *workload, oc_engine *engine, uint32_t count,
+                             double check_interval_seconds, oc_search_state *state);
+
+#endif

@@ -47,7 +47,8 @@ static uint64_t hash_shared_inputs(const oc_job *job) {
 static oc_status read_member(const oc_job *job, uint32_t member, oc_workunit *workunit,
                              oc_sizes *sizes, uint64_t *search_hash) {
     const char *path = job->request.inputs.items[member];
-    OC_TRY(oc_workunit_read(path, workunit));
+    const unsigned bits = job->request.ignores_suffixes ? 0 : oc_workunit_bits_by_name(path);
+    OC_TRY(oc_workunit_read_as(path, bits, workunit));
     const oc_workunit_header *header = &workunit->header;
     const oc_status status =
         oc_compute_sizes(&job->request.settings, header->sample_count, header->sample_us, sizes);

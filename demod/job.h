@@ -12,6 +12,7 @@ typedef struct {
     oc_text_list inputs, outputs;
     const char *bank_path, *zaplist_path, *checkpoint_path;
     oc_settings settings;
+    bool ignores_suffixes; /* the inputs' names do not tell their kind */
 } oc_job_request;
 
 /* Sets the request's defaults, and returns the options that fill it in. */

@@ -70,10 +70,9 @@ static oc_status check_header(const char *path, const oc_workunit_header *header
     return OC_OK;
 }
 
-static oc_status find_kind(const char *path, oc_workunit *workunit) {
+static oc_status find_kind(const char *path, unsigned bits, oc_workunit *workunit) {
     const uint32_t count = workunit->header.sample_count;
     const size_t held = workunit->file.size - HEADER_BYTES;
-    unsigned bits = oc_workunit_bits_by_name(path);
     if (bits == 0 && held > payload_bytes(count, 4) && held != payload_bytes(count, 8))
         return OC_FAIL(OC_ERROR_FILE_KIND,
                        "%s: %zu bytes follow the header, but %u samples take %zu (4 bits) or %u "
@@ -89,19 +88,23 @@ static oc_status find_kind(const char *path, oc_workunit *workunit) {
     return OC_OK;
 }
 
-static oc_status parse(const char *path, oc_workunit *workunit) {
+static oc_status parse(const char *path, unsigned bits, oc_workunit *workunit) {
     if (workunit->file.size < HEADER_BYTES)
         return OC_FAIL(OC_ERROR_IO, "%s: truncated: %zu bytes, but a workunit's header takes %d",
                        path, workunit->file.size, HEADER_BYTES);
     decode_header(workunit->file.data, &workunit->header);
     OC_TRY(check_header(path, &workunit->header));
-    return find_kind(path, workunit);
+    return find_kind(path, bits, workunit);
 }
 
 oc_status oc_workunit_read(const char *path, oc_workunit *workunit) {
+    return oc_workunit_read_as(path, oc_workunit_bits_by_name(path), workunit);
+}
+
+oc_status oc_workunit_read_as(const char *path, unsigned bits, oc_workunit *workunit) {
     *workunit = (oc_workunit){0};
     OC_TRY(oc_read_file(path, LIMIT_BYTES, &workunit->file));
-    const oc_status status = parse(path, workunit);
+    const oc_status status = parse(path, bits, workunit);
     if (status != OC_OK)
         oc_workunit_free(workunit);
     return status;

@@ -30,6 +30,8 @@ typedef struct {
 unsigned oc_workunit_bits_by_name(const char *path);
 
 oc_status oc_workunit_read(const char *path, oc_workunit *workunit);
+/* With `bits` a sample whatever its name, or with 0, as many as its length implies. */
+oc_status oc_workunit_read_as(const char *path, unsigned bits, oc_workunit *workunit);
 void oc_workunit_free(oc_workunit *workunit);
 
 /* Fills `series` with the workunit's `sample_count` samples. */

@@ -3,6 +3,7 @@
 #define OC_HOST_H
 
 #include "demod/result.h"
+#include "demod/search.h"
 
 typedef struct {
     uint32_t member, member_count; /* the workunit within the bundle */
@@ -24,6 +25,10 @@ struct oc_host {
     /* These may be NULL. The first follows each request for a checkpoint, even with no -c. */
     void (*checkpoint_done)(oc_host *host);
     void (*result_done)(oc_host *host, const char *path, const oc_result *result);
+    /* For a host that must be able to save in the middle of a batch. It is shown each new state,
+     * and writes the checkpoints in the job's place: when `must_write`, and whenever it likes. */
+    oc_status (*keep)(oc_host *host, uint32_t member, const oc_search_state *state,
+                      bool must_write);
     oc_credit credit;
 };
 

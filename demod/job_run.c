@@ -17,19 +17,31 @@ typedef struct {
     oc_search_state saved_state;
 } job_run;
 
-static oc_status save(const job_run *run, uint32_t member, const oc_search_state *state) {
+static oc_status keep(const job_run *run, uint32_t member, const oc_search_state *state,
+                      bool must_write) {
     const char *path = run->job->request.checkpoint_path;
     if (!path || member < run->saved_member) /* a lost result is redone: keep the later work */
         return OC_OK;
-    return oc_checkpoint_write(path, &run->job->scope, member, state);
+    if (run->host->keep)
+        return run->host->keep(run->host, member, state, must_write);
+    return must_write ? oc_checkpoint_write(path, &run->job->scope, member, state) : OC_OK;
+}
+
+static oc_status save(const job_run *run, uint32_t member, const oc_search_state *state) {
+    return keep(run, member, state, true);
+}
+
+static double fraction_at(const oc_checkpoint_scope *scope, uint32_t member,
+                          const oc_search_state *state) {
+    return (member + (double)state->templates_done / scope->template_count) / scope->member_count;
 }
 
 static oc_status poll_host(void *context) {
     job_run *run = context;
     const oc_checkpoint_scope *scope = &run->job->scope;
     const oc_search_state *state = &run->search.state;
-    const double members_done = run->member + (double)state->templates_done / scope->template_count;
-    run->fraction_done = fmax(run->fraction_done, members_done / scope->member_count);
+    OC_TRY(keep(run, run->member, state, false));
+    run->fraction_done = fmax(run->fraction_done, fraction_at(scope, run->member, state));
     const oc_progress progress = {run->member, scope->member_count, state->templates_done,
                                   scope->template_count, run->fraction_done};
     const oc_host_request request = run->host->poll(run->host, &progress);
@@ -106,6 +118,16 @@ static void resume(job_run *run) {
         oc_log(OC_LOG_INFO, "Resuming workunit %u of %u after %u of %u templates",
                run->saved_member + 1, scope->member_count, run->saved_state.templates_done,
                scope->template_count);
+}
+
+double oc_job_saved_fraction(const oc_job *job) {
+    const char *path = job->request.checkpoint_path;
+    uint32_t member = 0;
+    oc_search_state state = {0};
+    if (!path || !oc_file_exists(path) ||
+        oc_checkpoint_read(path, &job->scope, &member, &state) != OC_OK)
+        return 0;
+    return fraction_at(&job->scope, member, &state);
 }
 
 static bool member_is_finished(const job_run *run) {

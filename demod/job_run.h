@@ -10,6 +10,9 @@ typedef struct {
     double check_interval_seconds;
 } oc_pacing;
 
+/* The share of the job that its checkpoint holds, for a host that shows it before the run. */
+double oc_job_saved_fraction(const oc_job *job);
+
 /* On success the checkpoint stays, and says that all is done. */
 oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_host *host);
 

@@ -37,8 +37,9 @@ OC_INLINE bool oc_sum_counts(oc_band band, uint32_t highest_bin, uint32_t level)
 OC_INLINE float oc_harmonic_sum(const float *powers, uint32_t level) {
     float sum = 0;
     OC_UNROLL
-    for (uint32_t harmonic = 1; harmonic <= 1U << level; harmonic++)
-        sum += powers[(harmonic << (4 - level)) - 1];
+    for (uint32_t sixteenths = 1; sixteenths <= OC_MOST_HARMONICS; sixteenths++)
+        if (sixteenths % (OC_MOST_HARMONICS >> level) == 0)
+            sum += powers[sixteenths - 1];
     return sum;
 }
 

@@ -11,60 +11,98 @@ typedef struct {
     OC_GLOBAL const oc_sine_table *sines;
     OC_GLOBAL const uint2 *table;
     OC_GLOBAL const float *series;
+    uint32_t length;
+    float mean;
+    uint32_t first_chunk; /* of the strip */
+    bool is_staged;       /* local memory holds the strip's chunks */
 } oc_sampler;
 
-/* Resampled values less the mean, and zeros for padding. */
-OC_INLINE void oc_load_samples(oc_sampler from, oc_column_points at, OC_LOCAL float *scratch,
-                               float *samples) {
-    const uint32_t length = from.orbit->length, first = (at.first_row << OC_ROW_LOG) + at.column;
-    const uint32_t step = at.row_step << OC_ROW_LOG;
-    const float mean = from.orbit->mean;
-    if (from.orbit->sampling == OC_BY_CHUNKS) {
-        OC_GLOBAL const uint2 *chunks = from.table + oc_chunk_place(from.sizes, at.first_row, at.column);
+/* With the chunks at hand, all of a thread's samples can be requested at once. */
+OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t column_count,
+                               OC_LOCAL uint2 *staged) {
+    const uint32_t count = (column_count + OC_CHUNK_SAMPLES - 1) / OC_CHUNK_SAMPLES * from->sizes.chunk_rows;
+    const bool fits = count <= OC_FFT_LOCAL_FLOATS / 2;
+    from->first_chunk = oc_chunk_place(from->sizes, 0, first_column);
+    from->is_staged = fits && from->orbit->sampling == OC_BY_CHUNKS;
+    for (uint32_t k = oc_thread(); fits && k < count; k += 2 * OC_FFT_THREADS) {
+        const uint2 one = from->table[from->first_chunk + k];
+        const uint2 other = from->table[from->first_chunk + k + OC_FFT_THREADS];
+        staged[k] = one, staged[k + OC_FFT_THREADS] = other;
+    }
+    oc_barrier();
+}
+
+/* Resampled values, to be passed through oc_centred() as late as possible. */
+OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL float *shared,
+                                  float *samples) {
+    const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column, step = at.row_step << OC_ROW_LOG;
+    if (from.is_staged) {
+        OC_LOCAL const uint2 *chunks = (OC_LOCAL const uint2 *)shared +
+                                       oc_chunk_place(from.sizes, at.first_row, at.column) - from.first_chunk;
         OC_UNROLL
         for (int e = 0; e < OC_THREAD_POINTS; e++) {
-            const uint32_t sample = first + e * step;
-            const uint32_t source = oc_source_by_chunk(chunks[e * at.row_step], sample, at.column);
-            samples[e] = (sample < length ? from.series[source] : mean) - mean;
+            const uint32_t source = oc_source_by_chunk(chunks[e * at.row_step], first + e * step, at.column);
+            samples[e] = from.series[min(source, from.sizes.sample_count - 1)];
         }
         return;
     }
     /* The rare way is a short loop, through local memory since registers cannot be indexed. */
     OC_NO_UNROLL
     for (uint32_t e = 0, sample = first; e < OC_THREAD_POINTS; e++, sample += step)
-        scratch[e * OC_FFT_THREADS + oc_thread()] =
-            sample < length
-                ? from.series[oc_source_of(from.sizes, from.orbit, from.sines, from.table, sample)] - mean
+        shared[e * OC_FFT_THREADS + oc_thread()] =
+            sample < from.length
+                ? from.series[oc_source_of(from.sizes, from.orbit, from.sines, from.table, sample)]
                 : 0;
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
-        samples[e] = scratch[e * OC_FFT_THREADS + oc_thread()];
+        samples[e] = shared[e * OC_FFT_THREADS + oc_thread()];
 }
 
-/* Adds up the folds. A paired coset takes a second column, `width` further on, times i. */
+/* A thread's sample e less the mean, or zero for padding. */
+OC_INLINE float oc_centred(oc_sampler from, oc_column_points at, int e, float sample) {
+    const int32_t left = (int32_t)(from.length - (at.first_row << OC_ROW_LOG) - at.column);
+    return (int32_t)(e * (at.row_step << OC_ROW_LOG)) < left ? sample - from.mean : 0;
+}
+
+/* An input is a sum of terms, one a fold. A paired coset has two: the second is the column `width`
+ * further on, times i. */
+OC_INLINE oc_column_points oc_term_points(oc_two_pass_shape shape, oc_column_points at, uint32_t term,
+                                          uint32_t paired, uint32_t width) {
+    at.first_row += term >> paired << shape.column_log;
+    at.column += (term & paired) * width;
+    return at;
+}
+
 OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t coset, uint32_t width,
-                               OC_GLOBAL const float2 *fold_turns, OC_LOCAL float *scratch,
+                               OC_GLOBAL const float2 *fold_turns, OC_LOCAL float *shared,
                                oc_point *points) {
     const oc_two_pass_shape shape = from.sizes.shape;
     const uint32_t paired = oc_coset_is_paired(shape, coset);
-    float samples[OC_THREAD_POINTS];
-    oc_load_samples(from, at, scratch, samples);
+    /* The first two terms are requested together, since most shapes have no more. */
+    float samples[OC_THREAD_POINTS], second_samples[OC_THREAD_POINTS];
+    oc_request_samples(from, at, shared, samples);
+    const uint32_t term_count = shape.fold_count << paired;
+    oc_column_points next = oc_term_points(shape, at, 1, paired, width);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
-        points[e] = oc_make_point(samples[e], 0);
+        second_samples[e] = 0;
+    if (term_count > 1)
+        oc_request_samples(from, next, shared, second_samples);
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS; e++)
+        points[e] = oc_make_point(oc_centred(from, at, e, samples[e]), 0);
     OC_NO_UNROLL
-    for (uint32_t term = 1; term < shape.fold_count << paired; term++) {
-        const uint32_t fold = term >> paired, second = term & paired;
-        oc_column_points next = at;
-        next.first_row += fold << shape.column_log;
-        next.column += second * width;
-        oc_load_samples(from, next, scratch, samples);
-        oc_point turn = oc_point_of(fold_turns[coset * fold % shape.coset_count]);
-        turn = second ? oc_make_point(-turn.im, turn.re) : turn;
+    for (uint32_t term = 1; term < term_count; term++) {
+        next = oc_term_points(shape, at, term, paired, width);
+        if (term > 1)
+            oc_request_samples(from, next, shared, second_samples);
+        oc_point turn = oc_point_of(fold_turns[coset * (term >> paired) % shape.coset_count]);
+        turn = term & paired ? oc_make_point(-turn.im, turn.re) : turn;
         OC_UNROLL
-        for (int e = 0; e < OC_THREAD_POINTS; e++)
-            points[e] = oc_make_point(points[e].re + turn.re * samples[e],
-                                      points[e].im + turn.im * samples[e]);
+        for (int e = 0; e < OC_THREAD_POINTS; e++) {
+            const float value = oc_centred(from, next, e, second_samples[e]);
+            points[e] = oc_make_point(points[e].re + turn.re * value, points[e].im + turn.im * value);
+        }
     }
 }
 
@@ -134,9 +172,11 @@ oc_transform_columns(oc_gpu_sizes sizes, oc_gpu_layers layers,
     const uint32_t coset = (round + 1) / 2, side = round > 0 && round % 2 == 0;
     const oc_column_points at = {(2 * strip + side) * width + (oc_thread() & (width - 1)),
                                  oc_thread() >> width_log, (uint32_t)OC_FFT_THREADS >> width_log};
-    const oc_sampler from = {sizes, &batch->templates[layers.first_template + oc_layer()], sines,
-                             tables + (layers.first_table + oc_layer()) * oc_table_chunks(sizes),
-                             series};
+    OC_GLOBAL const oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
+    oc_sampler from = {sizes, orbit, sines,
+                       tables + (layers.first_table + oc_layer()) * oc_table_chunks(sizes),
+                       series, orbit->length, orbit->mean, 0, false};
+    oc_stage_chunks(&from, 2 * strip * width, 2 * width, (OC_LOCAL uint2 *)shared);
     OC_GLOBAL const float2 *twists = coset_tables + coset * OC_TWIST_STRIDE;
 
     oc_point points[OC_THREAD_POINTS];

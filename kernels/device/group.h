@@ -17,16 +17,16 @@ OC_INLINE float oc_group_sum(float value, uint32_t thread_count, OC_LOCAL float 
     return scratch[0];
 }
 
-/* Cheaper: writes OC_ENERGY_PARTS partial sums, and leaves the rest to a later kernel. */
+/* Cheaper: writes OC_PARTIAL_SUMS partial sums, and leaves the rest to a later kernel. */
 OC_INLINE void oc_group_partial_sums(float value, uint32_t thread_count, OC_LOCAL float *scratch,
                                      OC_GLOBAL float *parts) {
     oc_barrier();
     scratch[oc_thread()] = value;
     oc_barrier();
-    if (oc_thread() < OC_ENERGY_PARTS) {
+    if (oc_thread() < OC_PARTIAL_SUMS) {
         float sum = 0;
         OC_UNROLL
-        for (uint32_t k = 0; k < thread_count; k += OC_ENERGY_PARTS)
+        for (uint32_t k = 0; k < thread_count; k += OC_PARTIAL_SUMS)
             sum += scratch[k + oc_thread()];
         parts[oc_thread()] = sum;
     }

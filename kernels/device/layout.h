@@ -27,7 +27,7 @@
 #define OC_ORDER_RESIDUES 16               /* bytes that a thread writes at once */
 #define OC_HALF_ROW_WORDS (OC_ROW_POINTS / 8) /* of screening bytes */
 
-#define OC_ENERGY_PARTS 16 /* partial sums of power from each group */
+#define OC_PARTIAL_SUMS 16 /* from each group, where a later kernel finishes the sum */
 #define OC_MEDIAN_SPAN 4096
 #define OC_MEDIAN_LOCAL_BYTES (8 * OC_MEDIAN_SPAN)
 

@@ -29,5 +29,5 @@ oc_take_powers(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, uint32_t s
     }
     const float copies = bin == 0 || 2 * bin == sizes.fft_length ? 1 : 2;
     oc_group_partial_sums(copies * sizes.normalisation * power, OC_GROUP_THREADS, scratch,
-                          energies + layers.first_table * sizes.table_energies + oc_group() * OC_ENERGY_PARTS);
+                          energies + layers.first_table * sizes.table_energies + oc_group() * OC_PARTIAL_SUMS);
 }

@@ -1,5 +1,8 @@
 /* Harmonic sums on a GPU. A thread screens 64 neighbouring highest bins, two to a word: sum j is in
- * the low half of word j, and sum j + 32 in the high half. It then confirms its own survivors. */
+ * the low half of word j, and sum j + 32 in the high half. It then confirms its own survivors.
+ *
+ * Inner loops have constant bounds and skip what they do not need: compilers unroll the inner loop
+ * first, and would otherwise index registers at run time. */
 
 #define OC_SUM_WORDS (OC_SUM_THREAD_BINS / 2)
 #define OC_BOTH_HALVES 0x00010001U
@@ -23,10 +26,10 @@ OC_INLINE void oc_stage_bytes(OC_GLOBAL const uint4 *OC_RESTRICT bytes, uint32_t
     OC_UNROLL
     for (int sixteenths = least_sixteenths; sixteenths <= OC_MOST_HARMONICS; sixteenths += 2) {
         OC_UNROLL
-        for (int done = 0; done < oc_staged_vectors(sixteenths); done += OC_SUM_THREADS) {
+        for (int done = 0; done < oc_staged_vectors(OC_MOST_HARMONICS); done += OC_SUM_THREADS) {
             const int vector = done + (int)oc_thread();
-            if (done + OC_SUM_THREADS <= oc_staged_vectors(sixteenths) ||
-                vector < oc_staged_vectors(sixteenths))
+            const int left = oc_staged_vectors(sixteenths) - done;
+            if (left >= OC_SUM_THREADS || (left > 0 && (int)oc_thread() < left))
                 staged[oc_staged_start(sixteenths) + vector] =
                     bytes[first_bin / 256 * sixteenths + vector];
         }
@@ -39,7 +42,9 @@ OC_INLINE void oc_read_words(OC_LOCAL const uint4 *staged, int sixteenths, uint3
     OC_LOCAL const uint32_t *own =
         (OC_LOCAL const uint32_t *)(staged + oc_staged_start(sixteenths)) + oc_thread() * sixteenths;
     OC_UNROLL
-    for (int k = 0; k <= sixteenths; k++) {
+    for (int k = 0; k <= OC_MOST_HARMONICS; k++) {
+        if (k > sixteenths)
+            continue;
         if (k == sixteenths || sixteenths % 2 == 1) {
             words[k] = own[k];
         } else if (sixteenths % 4 == 0 && k % 4 == 0) {
@@ -64,8 +69,18 @@ OC_INLINE void oc_add_harmonic(OC_LOCAL const uint4 *staged, int sixteenths, uin
     }
 }
 
+/* Adds the harmonics that a level has and the one before it lacks. */
+OC_INLINE void oc_add_level(OC_LOCAL const uint4 *staged, int level, uint32_t *sums) {
+    OC_UNROLL
+    for (int sixteenths = 1; sixteenths <= OC_MOST_HARMONICS; sixteenths++)
+        if ((sixteenths & -sixteenths) == OC_MOST_HARMONICS >> level)
+            oc_add_harmonic(staged, sixteenths, sums);
+}
+
 /* A bit for each sum that reaches `cut`. */
-OC_INLINE uint64_t oc_survivors(const uint32_t *sums, uint32_t cut) {
+OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const uint32_t *sums, uint32_t cut) {
+    if (!oc_level_is_live(band, own_bin, own_bin + OC_SUM_THREAD_BINS - 1, level))
+        return 0;
     const uint32_t bias = (0x8000 - cut) * OC_BOTH_HALVES;
     uint32_t any = 0, bits[2] = {0, 0};
     OC_UNROLL
@@ -172,21 +187,20 @@ oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search searc
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
         sums[j] = 0;
+    OC_GLOBAL const uint4 *own_bytes = bytes + oc_layer() * (sizes.slot_bytes / 16);
+    oc_stage_bytes(own_bytes, first_bin, 2, staged);
     OC_UNROLL
-    for (int level = 0; level < OC_LEVELS; level++) {
-        if (level == 0 || level == OC_LEVELS - 1)
-            oc_stage_bytes(bytes + oc_layer() * (sizes.slot_bytes / 16), first_bin,
-                           level == 0 ? 2 : 1, staged);
-        OC_UNROLL
-        for (int odd = 1; odd <= 1 << level; odd += 2)
-            oc_add_harmonic(staged, odd << (4 - level), sums);
-        uint32_t cut = oc_screen_cut(search.thresholds.sum[level], search.scale, level);
-        if (level == OC_LEVELS - 1 && search.wants_witness)
-            cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[sink.place],
-                                          &best_byte_sum));
-        if (oc_level_is_live(sizes.band, own_bin, own_bin + OC_SUM_THREAD_BINS - 1, level))
-            survivors |= oc_survivors(sums, cut);
+    for (int level = 0; level < OC_LEVELS - 1; level++) {
+        oc_add_level(staged, level, sums);
+        survivors |= oc_survivors(sizes.band, own_bin, level, sums,
+                                  oc_screen_cut(search.thresholds.sum[level], search.scale, level));
     }
+    oc_stage_bytes(own_bytes, first_bin, 1, staged);
+    oc_add_level(staged, OC_LEVELS - 1, sums);
+    uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale, OC_LEVELS - 1);
+    if (search.wants_witness)
+        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[sink.place], &best_byte_sum));
+    survivors |= oc_survivors(sizes.band, own_bin, OC_LEVELS - 1, sums, cut);
     oc_confirm(sizes, slots + oc_layer() * sizes.slot_floats, own_bin, survivors, sink);
 }
 

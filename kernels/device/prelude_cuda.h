@@ -35,6 +35,9 @@ typedef unsigned long long uint64_t;
 #define oc_barrier() __syncthreads()
 #define oc_atomic_increment(counter) atomicAdd(counter, 1U)
 #define oc_atomic_max(target, value) atomicMax(target, value)
+#define oc_atomic_min(target, value) atomicMin(target, value)
+#define oc_atomic_or(target, value) atomicOr(target, value)
+#define oc_leading_zeros(word) __clz(word)
 #define oc_float_bits(value) __float_as_uint(value)
 
 /* One half of each word, as a word; and the even or odd bytes of a word, each widened to a half. */
@@ -43,8 +46,4 @@ typedef unsigned long long uint64_t;
 #define oc_alternate_bytes(word, odd) __byte_perm(word, 0, 0x4240 + 0x101 * (odd))
 
 /* For values that are not read again soon, so that they do not push the series out of the cache. */
-#ifdef NO_STCS
-#define oc_stream_store(to, value) (*(to) = (value))
-#else
 #define oc_stream_store(to, value) __stcs(to, value)
-#endif

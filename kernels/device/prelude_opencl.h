@@ -1,5 +1,5 @@
-/* The words that the shared kernels use, in OpenCL C 1.2. The host defines OC_IS_GPU, and
- * OC_GROUP_THREADS and OC_LOCAL_BYTES from the device's limits. */
+/* The words that the shared kernels use, in OpenCL C 1.2. The host defines OC_GROUP_THREADS and
+ * OC_LOCAL_BYTES from the device's limits. */
 typedef uchar uint8_t;
 typedef ushort uint16_t;
 typedef int int32_t;
@@ -13,11 +13,7 @@ typedef ulong uint64_t;
 #define OC_LOCAL __local
 #define OC_SHARED __local
 #define OC_RESTRICT restrict
-#if OC_IS_GPU
 #define OC_UNROLL _Pragma("unroll")
-#else /* a CPU has no registers to gain, and its compiler would take minutes */
-#define OC_UNROLL
-#endif
 #define OC_NO_UNROLL _Pragma("unroll 1")
 
 /* OpenCL fuses only within one expression, and this forbids even that for the enclosing block. */
@@ -30,6 +26,9 @@ typedef ulong uint64_t;
 #define oc_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define oc_atomic_increment(counter) atomic_inc(counter)
 #define oc_atomic_max(target, value) atomic_max(target, value)
+#define oc_atomic_min(target, value) atomic_min(target, value)
+#define oc_atomic_or(target, value) atomic_or(target, value)
+#define oc_leading_zeros(word) clz(word)
 #define oc_float_bits(value) as_uint(value)
 #define oc_join_halves(low, low_half, high, high_half)                                             \
     as_uint((ushort2)((low_half) ? as_ushort2(low).y : as_ushort2(low).x,                          \

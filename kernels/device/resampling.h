@@ -54,9 +54,8 @@ oc_total_series(oc_gpu_sizes sizes, uint32_t group_count, OC_GLOBAL const float 
 
 /* One group a template. Each thread walks down its own samples to the first that is inside. */
 OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_find_lengths(oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
-                OC_GLOBAL oc_gpu_batch *batch) {
-    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
+oc_find_lengths(OC_GLOBAL const oc_sine_table *sines, OC_GLOBAL oc_gpu_batch *batch) {
+    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[oc_layer()];
     const oc_orbit_map map = orbit->map;
     int32_t sample = (int32_t)(map.sample_count - 1 - oc_thread());
     while (sample > 0 && !oc_orbit_is_inside(map, sines, sample))
@@ -65,29 +64,27 @@ oc_find_lengths(oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
         oc_atomic_max(&orbit->length, (uint32_t)sample);
 }
 
-/* Maps a chunk sample by sample, and adds its corrections to `totals`. */
-OC_INLINE uint2 oc_map_chunk(OC_GLOBAL oc_gpu_template *orbit, OC_GLOBAL const oc_sine_table *sines,
-                             OC_GLOBAL const float *series, uint32_t first, float2 *totals) {
-    const oc_orbit_map map = orbit->map;
-    const uint32_t end = min(first + OC_CHUNK_SAMPLES, orbit->length);
-    int32_t expected = first > 0 ? oc_orbit_source(map, sines, first - 1) + 1 : 0;
-    int32_t least_shift = OC_NO_SHIFT, most_shift = -OC_NO_SHIFT;
-    uint32_t odd_shifts = 0;
-    for (uint32_t sample = first; sample < end; sample++) {
-        const int32_t source = oc_orbit_source(map, sines, sample);
-        const int32_t shift = source - (int32_t)sample;
-        least_shift = min(least_shift, shift);
-        most_shift = max(most_shift, shift);
-        odd_shifts |= ((uint32_t)shift & 1) << (sample - first);
-        for (; expected < source; expected++)
-            oc_tally(totals, series[expected], -1);
-        for (; expected > source; expected--)
-            oc_tally(totals, series[expected - 1], 1);
-        expected++;
-    }
-    if (most_shift - least_shift > 1)
-        oc_atomic_max(&orbit->sampling, (uint32_t)OC_BY_MAP);
-    return make_uint2(least_shift, least_shift & 1 ? ~odd_shifts : odd_shifts);
+/* What the samples of a chunk have in common, gathered by local atomics. */
+typedef struct {
+    int32_t least_shift, most_shift;
+    uint32_t odd_shifts;
+} oc_chunk_shifts;
+
+/* Maps one sample, and adds to `totals` what the step to it skips or repeats. */
+OC_INLINE void oc_map_sample(oc_orbit_map map, OC_GLOBAL const oc_sine_table *sines,
+                             OC_GLOBAL const float *series, uint32_t sample,
+                             OC_LOCAL oc_chunk_shifts *chunk, float2 *totals) {
+    const int32_t source = oc_orbit_source(map, sines, sample), shift = source - (int32_t)sample;
+    int32_t expected = sample > 0 ? oc_orbit_source(map, sines, sample - 1) + 1 : 0;
+    oc_atomic_min(&chunk->least_shift, shift);
+    oc_atomic_max(&chunk->most_shift, shift);
+    oc_atomic_or(&chunk->odd_shifts, ((uint32_t)shift & 1) << sample % OC_CHUNK_SAMPLES);
+    OC_NO_UNROLL
+    for (; expected < source; expected++)
+        oc_tally(totals, series[expected], -1);
+    OC_NO_UNROLL
+    for (; expected > source; expected--)
+        oc_tally(totals, series[expected - 1], 1);
 }
 
 OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t place) {
@@ -96,58 +93,70 @@ OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t place) {
            chunk_column * OC_CHUNK_SAMPLES;
 }
 
-/* One thread a chunk. The few chunks that need mapping are queued, to keep their threads together. */
-OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
-              OC_GLOBAL const float *series, OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL uint2 *tables,
-              OC_GLOBAL float2 *corrections) {
-    OC_SHARED uint32_t queue[OC_GROUP_THREADS], queued;
-    OC_SHARED float2 chunk_totals[OC_GROUP_THREADS];
+/* Each thread tries to prove one chunk. Teams of 32 threads then map their unproven chunks together,
+ * a sample each. */
+OC_KERNEL(OC_GROUP_THREADS, 8)
+oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
+              OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL oc_gpu_batch *batch,
+              OC_GLOBAL uint2 *tables, OC_GLOBAL float *corrections) {
+    OC_SHARED uint32_t unproven[OC_GROUP_THREADS / OC_CHUNK_SAMPLES], starts[OC_GROUP_THREADS];
+    OC_SHARED oc_chunk_shifts chunks[OC_GROUP_THREADS];
     OC_SHARED float scratch[OC_GROUP_THREADS];
     OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
-    const uint32_t group_place = oc_layer() * oc_table_chunks(sizes) + oc_group() * OC_GROUP_THREADS;
-    if (oc_thread() == 0)
-        queued = 0;
-    chunk_totals[oc_thread()] = make_float2(0, 0);
+    const oc_orbit_map map = orbit->map;
+    const uint32_t length = orbit->length, first = oc_chunk_start(sizes, oc_item());
+    const uint32_t team = oc_thread() / OC_CHUNK_SAMPLES, member = oc_thread() % OC_CHUNK_SAMPLES;
+    if (member == 0)
+        unproven[team] = 0;
     oc_barrier();
 
     /* The proof takes in the sample before the chunk, so that no step between chunks is missed. */
-    const uint32_t first = oc_chunk_start(sizes, oc_item());
     const int32_t shift =
-        first > 0 ? oc_orbit_shift(orbit->map, sines, first - 1, first + OC_CHUNK_SAMPLES - 1)
-                  : OC_NO_SHIFT;
-    if (shift == OC_NO_SHIFT && first < orbit->length)
-        queue[oc_atomic_increment(&queued)] = oc_thread();
-    else
-        tables[group_place + oc_thread()] = make_uint2(shift, 0);
-    oc_barrier();
-
-    if (oc_thread() < queued) {
-        const uint32_t owner = queue[oc_thread()];
-        float2 totals = make_float2(0, 0);
-        tables[group_place + owner] =
-            oc_map_chunk(orbit, sines, series,
-                         oc_chunk_start(sizes, oc_group() * OC_GROUP_THREADS + owner), &totals);
-        chunk_totals[owner] = totals;
+        first > 0 ? oc_orbit_shift(map, sines, first - 1, first + OC_CHUNK_SAMPLES - 1) : OC_NO_SHIFT;
+    const bool is_mapped = shift == OC_NO_SHIFT && first < length;
+    if (is_mapped) {
+        const oc_chunk_shifts none = {OC_NO_SHIFT, -OC_NO_SHIFT, 0};
+        chunks[oc_thread()] = none;
+        starts[oc_thread()] = first;
+        oc_atomic_or(&unproven[team], 1U << member);
     }
     oc_barrier();
-    const float2 totals = oc_group_totals(chunk_totals[oc_thread()], scratch);
-    if (oc_thread() == 0)
-        corrections[group_place / OC_GROUP_THREADS] = totals;
+
+    float2 totals = make_float2(0, 0);
+    for (uint32_t left = unproven[team]; left;) {
+        const uint32_t owner = 31 - oc_leading_zeros(left), chunk = team * OC_CHUNK_SAMPLES + owner;
+        left ^= 1U << owner;
+        if (starts[chunk] + member < length)
+            oc_map_sample(map, sines, series, starts[chunk] + member, &chunks[chunk], &totals);
+    }
+    OC_GLOBAL float *parts = corrections + (oc_layer() * oc_table_chunks(sizes) / OC_GROUP_THREADS + oc_group()) * 2 * OC_PARTIAL_SUMS;
+    oc_group_partial_sums(totals.x, OC_GROUP_THREADS, scratch, parts);
+    oc_group_partial_sums(totals.y, OC_GROUP_THREADS, scratch, parts + OC_PARTIAL_SUMS);
+
+    uint2 entry = make_uint2(shift, 0);
+    if (is_mapped) {
+        const oc_chunk_shifts own = chunks[oc_thread()];
+        entry = make_uint2(own.least_shift, own.least_shift & 1 ? ~own.odd_shifts : own.odd_shifts);
+        if (own.most_shift - own.least_shift > 1)
+            oc_atomic_max(&orbit->sampling, (uint32_t)OC_BY_MAP);
+    }
+    tables[oc_layer() * oc_table_chunks(sizes) + oc_item()] = entry;
 }
 
 /* One group a template. */
 OC_KERNEL(OC_GROUP_THREADS, 1)
 oc_find_means(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
-              OC_GLOBAL const float *series, OC_GLOBAL const float2 *corrections,
+              OC_GLOBAL const float *series, OC_GLOBAL const float *corrections,
               OC_GLOBAL oc_gpu_batch *batch) {
     OC_SHARED float scratch[OC_GROUP_THREADS];
     OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
-    const uint32_t length = orbit->length, count = oc_table_chunks(sizes) / OC_GROUP_THREADS;
+    const uint32_t length = orbit->length;
+    const uint32_t count = oc_table_chunks(sizes) / OC_GROUP_THREADS * OC_PARTIAL_SUMS;
     float2 totals = make_float2(0, 0);
     for (uint32_t k = oc_thread(); k < count; k += OC_GROUP_THREADS) {
-        totals.x += corrections[oc_layer() * count + k].x;
-        totals.y += corrections[oc_layer() * count + k].y;
+        OC_GLOBAL const float *part = corrections + 2 * (oc_layer() * count + k) - k % OC_PARTIAL_SUMS;
+        totals.x += part[0];
+        totals.y += part[OC_PARTIAL_SUMS];
     }
     const uint32_t unused =
         length > 0 ? oc_orbit_source(orbit->map, sines, length - 1) + 1 : sizes.sample_count;

@@ -66,7 +66,7 @@ oc_transform_rows(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, OC_GLOB
         energy = oc_store_powers(sizes, points, scale, row);
     const float copies = number == 0 || 2 * number == sizes.shape.height ? 1 : 2;
     oc_group_partial_sums(copies * energy, OC_FFT_THREADS, exchange,
-                          energies + (layers.first_table + oc_layer()) * sizes.table_energies + number * OC_ENERGY_PARTS);
+                          energies + (layers.first_table + oc_layer()) * sizes.table_energies + number * OC_PARTIAL_SUMS);
 }
 
 /* Byte `byte` of four words, as one word. */

@@ -13,14 +13,13 @@ oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const
             (oc_gpu_template){oc_make_orbit_map(&self->task_sizes, orbits[place]), OC_BY_CHUNKS};
     OC_TRY(oc_gpu_lap(self, NULL));
     OC_TRY(write_batch(self, mailbox, count));
-    return oc_gpu_lap(self, "transfer");
+    OC_TRY(oc_gpu_lap(self, "transfer"));
+    return OC_LAUNCH(self, OC_FIND_LENGTHS, 1, count, OC_BUFFER(sines), OC_BUFFER(batch));
 }
 
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count) {
     const oc_gpu_layers layers = {first_template, 0};
     const uint32_t chunk_groups = oc_groups_for(self, self->sizes.chunk_rows * OC_ROW_CHUNKS);
-    OC_TRY(OC_LAUNCH(self, OC_FIND_LENGTHS, 1, count, OC_VALUE(layers), OC_BUFFER(sines),
-                     OC_BUFFER(batch)));
     OC_TRY(OC_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes), OC_VALUE(layers),
                      OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(tables),
                      OC_BUFFER(corrections)));

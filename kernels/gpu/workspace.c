@@ -38,7 +38,7 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         /* The last group of sums reads a vector past its share. */
         .slot_bytes = oc_round_up(sizes->band.harmonic_end, OC_SUM_GROUP_BINS) + 256,
         .slot_floats = sizes->band.harmonic_end,
-        .table_energies = oc_groups_for(self, sizes->bin_count) * OC_ENERGY_PARTS,
+        .table_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
         .normalisation = (float)(1.0 / sizes->fft_length),
     };
     result.is_two_pass = self->kernels[OC_TRANSFORM_COLUMNS] && self->kernels[OC_TRANSFORM_ROWS] &&
@@ -48,7 +48,7 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
     if (result.is_two_pass) {
         result.chunk_rows = result.shape.fold_count << result.shape.column_log;
         result.slot_floats = oc_two_pass_row_count(result.shape) * OC_ROW_FLOATS;
-        result.table_energies = oc_two_pass_row_count(result.shape) * OC_ENERGY_PARTS;
+        result.table_energies = oc_two_pass_row_count(result.shape) * OC_PARTIAL_SUMS;
     }
     return result;
 }
@@ -94,9 +94,10 @@ static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     self->table_count = (uint32_t)table_count;
     OC_TRY(oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_floats * sizeof(float)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.bytes, slot_count * sizes->slot_bytes));
-    OC_TRY(oc_gpu_resize(self, &self->buffers.tables, chunks * 2 * sizeof(uint32_t)));
+    /* Pass one stages chunks in whole rounds, and may read one past the last table. */
+    OC_TRY(oc_gpu_resize(self, &self->buffers.tables, (chunks + slot_count * OC_FFT_THREADS) * 2 * sizeof(uint32_t)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,
-                         chunks / self->gpu->group_threads * 2 * sizeof(float)));
+                         chunks / self->gpu->group_threads * 2 * OC_PARTIAL_SUMS * sizeof(float)));
     return oc_gpu_resize(self, &self->buffers.energies, table_count * sizes->table_energies * sizeof(float));
 }
 

@@ -49,8 +49,8 @@ oc_status oc_opencl_load_program(oc_gpu *gpu, oc_gpu_code code) {
     oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
     /* Never -cl-mad-enable or a fast-math option: they would let the orbit map be contracted. */
     char options[128];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DOC_IS_GPU=%d -DOC_GROUP_THREADS=%u -DOC_LOCAL_BYTES=%llu",
-             gpu->device.is_gpu, gpu->group_threads, (unsigned long long)self->local_bytes);
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DOC_GROUP_THREADS=%u -DOC_LOCAL_BYTES=%llu",
+             gpu->group_threads, (unsigned long long)self->local_bytes);
     const uint64_t hash = oc_hash(oc_hash(0, options, strlen(options)), code.data, code.size);
     if (load_cached(self, hash, options))
         return OC_OK;

@@ -1,0 +1,43 @@
+/* Every sample index of every template of the production bank. */
+#include "demod/bank.h"
+#include "demod/workunit.h"
+#include "tests/support/indices.h"
+#include "tests/support/tested.h"
+
+#include <limits.h>
+
+static const char bank_name[] = "stochastic_full.bank";
+static const char workunit_name[] = "p2030.20151015.G187.41-00.88.N.b2s0g0.00000_1099.bin4";
+
+static const char *palfa_path(const char *name) {
+    static char path[PATH_MAX];
+    const char *shared = getenv("ORBITCOMB_SHARED");
+    snprintf(path, sizeof path, "%s/palfa/%s", shared ? shared : "../shared", name);
+    return path;
+}
+
+TEST(all_indices_are_the_defined_ones) {
+    oc_bank bank;
+    oc_workunit workunit;
+    require_ok(oc_bank_read(palfa_path(bank_name), &bank));
+    require_ok(oc_workunit_read(palfa_path(workunit_name), &workunit));
+    assert_int_equal(bank.count, 6662);
+    require_defined_indices(workunit.header.sample_count, workunit.header.sample_us, bank.orbits,
+                            bank.count);
+    oc_workunit_free(&workunit);
+    free(bank.orbits);
+}
+
+int main(int argc, char **argv) {
+    choose_backend(argc, argv);
+    if (!oc_file_exists(palfa_path(bank_name))) {
+        printf("Skipped: there is no %s; set ORBITCOMB_SHARED\n", palfa_path(bank_name));
+        return EXIT_SKIPPED;
+    }
+    if (tested_is_emulated()) {
+        printf("Skipped: this needs a real GPU\n");
+        return EXIT_SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(all_indices_are_the_defined_ones)};
+    return cmocka_run_group_tests(tests, NULL, close_tested_engine);
+}

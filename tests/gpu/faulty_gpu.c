@@ -1,0 +1,89 @@
+#include "tests/gpu/faulty_gpu.h"
+
+#include "kernels/gpu/engine.h"
+#include "tests/support/tested.h"
+#include "wrappers/gpu/failure.h"
+
+gpu_faults faults;
+
+static const oc_gpu_api *real_api;
+static oc_gpu_api faulty_api;
+static oc_backend faulty_backend;
+static oc_engine **opened;
+
+static oc_gpu_engine *gpu_engine(void) {
+    return (oc_gpu_engine *)*opened;
+}
+
+static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
+    if (faults.active == BUSY)
+        return oc_gpu_failure(OC_ERROR_DEVICE_BUSY, "open", "injected", 0);
+    OC_TRY(real_api->open(device, gpu));
+    (*gpu)->api = &faulty_api;
+    return OC_OK;
+}
+
+static oc_status allocate(oc_gpu *gpu, size_t bytes, oc_gpu_buffer *buffer) {
+    if (faults.memory_limit_bytes &&
+        (*opened)->device_memory_bytes + bytes > faults.memory_limit_bytes) {
+        faults.refused_allocations++;
+        return oc_gpu_failure(OC_ERROR_DEVICE_MEMORY, "allocate", "injected", 0);
+    }
+    return real_api->allocate(gpu, bytes, buffer);
+}
+
+static void corrupt(oc_mailbox *mailbox) {
+    if (faults.active == WRONG_LENGTH)
+        mailbox->batch.templates[0].length = UINT32_MAX;
+    if (faults.active == WRONG_ENERGY)
+        mailbox->batch.templates[0].spectrum_energy *= 1.01f;
+    if (faults.active == IMPOSSIBLE_PEAK) {
+        mailbox->batch.peak_count = 1;
+        mailbox->peaks[0] = (oc_gpu_peak){.sum = NAN};
+    }
+    if (faults.active == WRONG_SUMS)
+        for (uint32_t place = 0; place < OC_GPU_PEAK_CAPACITY; place++)
+            mailbox->peaks[place].sum *= 1.01f;
+}
+
+/* Results are corrupted as they arrive in host memory. */
+static oc_status poll_mark(oc_gpu *gpu, unsigned mark, bool *reached) {
+    OC_TRY(real_api->poll_mark(gpu, mark, reached));
+    if (*reached && faults.active == LOST)
+        return oc_gpu_failure(OC_ERROR_DEVICE_LOST, "poll_mark", "injected", 0);
+    if (faults.active == STALLED)
+        *reached = false;
+    if (*reached && mark < OC_MAILBOXES && gpu_engine()->mailboxes)
+        corrupt(&gpu_engine()->mailboxes[mark]);
+    return OC_OK;
+}
+
+static oc_status load(oc_engine *engine, const oc_task *task) {
+    if (!task->is_self_test && ++faults.load_count > 1 && faults.passes)
+        faults.active = NO_FAULT;
+    return tested.backend->load(engine, task);
+}
+
+/* The short patience starts only with the stall, since a healthy emulator can be slow. */
+static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
+    if (faults.active == STALLED)
+        gpu_engine()->platform.stall_seconds = 0.1;
+    return tested.backend->collect(engine, batch, toplist);
+}
+
+oc_status open_faulty_gpu(gpu_faults initial, oc_engine **engine) {
+    oc_gpu_platform platform = oc_gpu_platform_of(tested.backend);
+    real_api = platform.api;
+    faulty_api = *real_api;
+    faulty_api.open = open_gpu;
+    faulty_api.allocate = allocate;
+    faulty_api.poll_mark = poll_mark;
+    faulty_backend = *tested.backend;
+    faulty_backend.load = load;
+    faulty_backend.collect = collect;
+    platform.api = &faulty_api;
+    platform.backend = &faulty_backend;
+    faults = initial;
+    opened = engine;
+    return oc_gpu_open(&platform, &tested.request.options, engine);
+}

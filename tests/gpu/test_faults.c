@@ -1,0 +1,165 @@
+/* What a search does when its GPU goes wrong. */
+#include "tests/gpu/faulty_gpu.h"
+#include "tests/support/jobs.h"
+#include "tests/support/scratch.h"
+#include "tests/support/tested.h"
+
+enum { FAULT_AT = 4, ATTEMPTS = 3 };
+
+static const oc_pacing checks_always = {.batch_size = 2, .check_interval_seconds = 0};
+static const oc_pacing checks_never = {.batch_size = 2, .check_interval_seconds = 1e9};
+
+static oc_job job;
+static oc_engine *engine;
+static oc_candidates right_rows;
+static fault_kind planned_fault;
+
+static int set_up(void **state) {
+    if (enter_scratch_folder(state) != 0)
+        return -1;
+    open_usual_job(&job);
+    if (right_rows.count == 0)
+        right_rows = rows_of(&job, tested_engine(), 0);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    oc_engine_close(engine);
+    engine = NULL;
+    oc_job_close(&job);
+    return leave_scratch_folder(state);
+}
+
+static oc_host_request start_fault(void) {
+    if (faults.load_count == 1)
+        faults.active = planned_fault;
+    return OC_HOST_CHECKPOINT;
+}
+
+static oc_status run_with_fault(fault_kind kind, bool passes, oc_pacing pacing,
+                                scripted_host *host) {
+    planned_fault = kind;
+    *host = (scripted_host){.act = start_fault, .act_at = FAULT_AT};
+    require_ok(open_faulty_gpu((gpu_faults){.passes = passes}, &engine));
+    return run_job(&job, engine, pacing, host);
+}
+
+static void require_retried(fault_kind kind, oc_pacing pacing) {
+    scripted_host host;
+    require_ok(run_with_fault(kind, true, pacing, &host));
+    assert_int_equal(faults.load_count, 2);
+    require_same_rows(&host.candidates, &right_rows);
+}
+
+/* No result was written, and a healthy device finishes from the checkpoint with the right rows. */
+static void require_good_checkpoint(uint32_t templates_done) {
+    assert_false(oc_file_exists(job_result_path));
+    scripted_host host = {0};
+    require_ok(run_job(&job, tested_engine(), checks_never, &host));
+    assert_int_equal(host.first_templates_done, templates_done);
+    require_same_rows(&host.candidates, &right_rows);
+}
+
+static void require_stopped(fault_kind kind, oc_pacing pacing, oc_status status,
+                            const char *words) {
+    scripted_host host;
+    require_status(run_with_fault(kind, false, pacing, &host), status, words);
+    if (status != OC_ERROR_DEVICE_LOST) {
+        require_message(tested.device.name);
+        require_message(tested.device.driver);
+    }
+    assert_int_equal(faults.load_count, status == OC_ERROR_DEVICE_WRONG ? ATTEMPTS : 1);
+}
+
+TEST(a_passing_fault_is_retried) {
+    require_retried(WRONG_ENERGY, checks_never);
+}
+
+TEST(passing_wrong_sums_are_caught_by_the_cpu_and_undone) {
+    require_retried(WRONG_SUMS, checks_always);
+}
+
+/* Shows that the tests of wrong sums owe their success to the CPU's check. */
+TEST(wrong_sums_break_no_invariant) {
+    scripted_host host;
+    require_ok(run_with_fault(WRONG_SUMS, false, checks_never, &host));
+    assert_true(host.candidates.rows[0].power > 1.005 * right_rows.rows[0].power);
+}
+
+TEST(repeated_wrong_sums_stop_the_run) {
+    require_stopped(WRONG_SUMS, checks_always, OC_ERROR_DEVICE_WRONG, "harmonic sums stage");
+    require_good_checkpoint(FAULT_AT);
+}
+
+TEST(a_repeated_wrong_energy_stops_the_run) {
+    require_stopped(WRONG_ENERGY, checks_always, OC_ERROR_DEVICE_WRONG, "FFT stage");
+    require_good_checkpoint(FAULT_AT);
+}
+
+TEST(a_repeated_wrong_length_stops_the_run) {
+    require_stopped(WRONG_LENGTH, checks_always, OC_ERROR_DEVICE_WRONG, "resampling stage");
+}
+
+TEST(work_since_the_last_check_leaves_the_checkpoint) {
+    require_stopped(IMPOSSIBLE_PEAK, checks_never, OC_ERROR_DEVICE_WRONG, "harmonic sums stage");
+    require_good_checkpoint(0);
+}
+
+TEST(a_stall_is_noticed) {
+    require_stopped(STALLED, checks_never, OC_ERROR_DEVICE_STALLED, "stalled");
+    require_good_checkpoint(FAULT_AT);
+}
+
+TEST(a_lost_device_has_its_own_status) {
+    require_stopped(LOST, checks_never, OC_ERROR_DEVICE_LOST, "vanished");
+    require_good_checkpoint(FAULT_AT);
+}
+
+TEST(a_busy_device_has_its_own_status) {
+    require_status(open_faulty_gpu((gpu_faults){BUSY}, &engine), OC_ERROR_DEVICE_BUSY, "busy");
+}
+
+TEST(a_device_that_is_wrong_from_the_start_fails_its_self_test) {
+    require_ok(open_faulty_gpu((gpu_faults){WRONG_SUMS}, &engine));
+    scripted_host host = {0};
+    require_status(run_job(&job, engine, checks_never, &host), OC_ERROR_DEVICE_WRONG, "self-test");
+    require_good_checkpoint(0);
+}
+
+TEST(too_little_memory_has_its_own_status) {
+    require_ok(open_faulty_gpu((gpu_faults){0}, &engine));
+    faults.memory_limit_bytes = engine->device_memory_bytes + 100000;
+    require_status(run_job(&job, engine, checks_never, &(scripted_host){0}), OC_ERROR_DEVICE_MEMORY,
+                   "out of memory");
+}
+
+TEST(less_memory_gives_the_same_rows) {
+    require_ok(open_faulty_gpu((gpu_faults){0}, &engine));
+    rows_of(&job, engine, 0);
+    faults.memory_limit_bytes = engine->device_memory_bytes / 2;
+    const oc_candidates rows = rows_of(&job, engine, JOB_TEMPLATES);
+    assert_true(faults.refused_allocations > 0);
+    require_same_rows(&rows, &right_rows);
+}
+
+#define FAULT_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(int argc, char **argv) {
+    choose_backend(argc, argv);
+    const struct CMUnitTest tests[] = {
+        FAULT_TEST(a_passing_fault_is_retried),
+        FAULT_TEST(passing_wrong_sums_are_caught_by_the_cpu_and_undone),
+        FAULT_TEST(wrong_sums_break_no_invariant),
+        FAULT_TEST(repeated_wrong_sums_stop_the_run),
+        FAULT_TEST(a_repeated_wrong_energy_stops_the_run),
+        FAULT_TEST(a_repeated_wrong_length_stops_the_run),
+        FAULT_TEST(work_since_the_last_check_leaves_the_checkpoint),
+        FAULT_TEST(a_stall_is_noticed),
+        FAULT_TEST(a_lost_device_has_its_own_status),
+        FAULT_TEST(a_busy_device_has_its_own_status),
+        FAULT_TEST(a_device_that_is_wrong_from_the_start_fails_its_self_test),
+        FAULT_TEST(too_little_memory_has_its_own_status),
+        FAULT_TEST(less_memory_gives_the_same_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_tested_engine);
+}

@@ -1,0 +1,10 @@
+/* Compares the samples that the tested back end picks with the definition's. */
+#ifndef OC_TEST_INDICES_H
+#define OC_TEST_INDICES_H
+
+#include "demod/orbit.h"
+
+void require_defined_indices(uint32_t sample_count, double sample_us, const oc_orbit *orbits,
+                             uint32_t orbit_count);
+
+#endif

@@ -54,6 +54,12 @@ foreach(instruction_set baseline avx2 avx512 neon)
   endif()
 endforeach()
 
+foreach(name checkpoint orbit_map reference running_median screen significance sizes toplist)
+  add_test_file(unit/test_${name}.c)
+endforeach()
+find_package(GSL REQUIRED)
+target_link_libraries(test_reference PRIVATE GSL::gsl)
+
 add_test_file(backend/test_conformance.c BACKENDS ${cpus} ${gpus})
 add_test_file(backend/test_indices.c BACKENDS reference ${cpus} ${gpus})
 add_test_file(backend/test_production_bank.c BACKENDS cpu ${gpus})

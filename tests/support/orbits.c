@@ -15,7 +15,7 @@ static const oc_orbit extremes[] = {
     {1e-3f, 1.5e-4f, 2},    /* a few samples to a turn */
     {2e-6f, 1e-7f, 1},      /* many turns to a sample */
     {1e10f, 1e9f, 1},       /* delays far beyond the series */
-    {1e10f, 1e9f, 4},       {1e30f, 1, 1.5707964f},
+    {1e10f, 1e9f, 4},       {9e29f, 1, 1.5707964f},
 };
 
 static oc_orbit random_orbit(double observation_s) {

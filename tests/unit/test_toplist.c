@@ -1,0 +1,118 @@
+/* The toplist against a brute-force model, and the ranking of its entries into rows. */
+#include "demod/candidates.h"
+#include "tests/support/check.h"
+
+enum { PEAK_COUNT = 3000, BIN_COUNT = 400, TEMPLATE_COUNT = 8, LEVEL = 2 };
+
+/* Few distinct values, so that every kind of tie is common. */
+static void make_peaks(oc_peak *peaks) {
+    for (uint32_t place = 0; place < PEAK_COUNT; place++)
+        peaks[place] = (oc_peak){(float)(1 + random_below(40)), random_below(TEMPLATE_COUNT),
+                                 random_below(BIN_COUNT)};
+}
+
+static int best_first(const void *first, const void *second) {
+    const oc_peak *a = first, *b = second;
+    if (a->sum != b->sum)
+        return a->sum > b->sum ? -1 : 1;
+    if (a->template_id != b->template_id)
+        return a->template_id < b->template_id ? -1 : 1;
+    return (int)a->bin - (int)b->bin;
+}
+
+static void require_best_of(const oc_toplist *list, oc_peak *peaks, uint32_t count) {
+    qsort(peaks, count, sizeof *peaks, best_first);
+    oc_toplist model = {0};
+    bool is_taken[BIN_COUNT] = {false};
+    for (uint32_t place = 0; place < count && model.count[LEVEL] < OC_TOPLIST_LENGTH; place++) {
+        if (!is_taken[peaks[place].bin])
+            model.peaks[LEVEL][model.count[LEVEL]++] = peaks[place];
+        is_taken[peaks[place].bin] = true;
+    }
+    assert_memory_equal(list, &model, sizeof model);
+}
+
+TEST(keeps_the_best_sum_of_the_best_bins) {
+    oc_peak peaks[PEAK_COUNT];
+    for (uint32_t count = 1; count < PEAK_COUNT; count += 1 + count / 8) {
+        make_peaks(peaks);
+        oc_toplist list = {0};
+        for (uint32_t place = 0; place < count; place++)
+            oc_toplist_add(&list, LEVEL, peaks[place]);
+        require_best_of(&list, peaks, count);
+    }
+}
+
+TEST(splitting_and_merging_change_nothing) {
+    enum { PART_COUNT = 5 };
+    oc_peak peaks[PEAK_COUNT];
+    for (int round = 0; round < 50; round++) {
+        make_peaks(peaks);
+        oc_toplist parts[PART_COUNT] = {0}, whole = {0};
+        for (uint32_t place = 0; place < PEAK_COUNT; place++)
+            oc_toplist_add(&parts[random_below(PART_COUNT)], LEVEL, peaks[place]);
+        for (int part = 0; part <= PART_COUNT; part++) /* the first is merged twice */
+            oc_toplist_merge(&whole, &parts[(round + part) % PART_COUNT]);
+        require_best_of(&whole, peaks, PEAK_COUNT);
+    }
+}
+
+TEST(raised_thresholds_lose_nothing) {
+    oc_peak peaks[PEAK_COUNT];
+    make_peaks(peaks);
+    oc_toplist list = {0};
+    oc_thresholds thresholds = {{0}};
+    for (uint32_t id = 0; id < TEMPLATE_COUNT; id++) {
+        thresholds = oc_toplist_raise(&list, thresholds);
+        for (uint32_t place = 0; place < PEAK_COUNT; place++)
+            if (peaks[place].template_id == id && peaks[place].sum > thresholds.sum[LEVEL])
+                oc_toplist_add(&list, LEVEL, peaks[place]);
+    }
+    assert_true(thresholds.sum[LEVEL] > 30 && thresholds.sum[0] == 0);
+    require_best_of(&list, peaks, PEAK_COUNT);
+}
+
+static oc_candidates ranked(const oc_toplist *list) {
+    static const oc_orbit orbits[] = {{100, 0, 0}, {200, 1, 2}};
+    oc_candidates rows;
+    oc_rank_candidates(list, &(oc_sizes){.padded_s = 4}, orbits, &rows);
+    return rows;
+}
+
+TEST(rows_go_by_significance_then_power_then_bin) {
+    oc_toplist list = {0};
+    oc_toplist_add(&list, 0, (oc_peak){30, 0, 10});
+    oc_toplist_add(&list, 0, (oc_peak){30, 0, 11});
+    oc_toplist_add(&list, 4, (oc_peak){40, 0, 10}); /* less significant than its bin's other sum */
+    oc_toplist_add(&list, 0, (oc_peak){2000, 0, 20}); /* these two underflow alike */
+    oc_toplist_add(&list, 2, (oc_peak){5000, 1, 21});
+    const oc_candidates found = ranked(&list);
+    const double frequencies_hz[] = {5.25, 5, 2.75, 2.5};
+    assert_int_equal(found.count, OC_COUNT_OF(frequencies_hz));
+    for (uint32_t row = 0; row < found.count; row++)
+        assert_true(found.rows[row].frequency_hz == frequencies_hz[row]);
+    const oc_candidate best = found.rows[0];
+    assert_true(best.power == 2500 && best.significance == 320 && best.harmonics == 4);
+    assert_true(best.orbit.period_s == 200);
+    assert_int_equal(found.rows[3].harmonics, 1);
+}
+
+TEST(there_are_at_most_a_hundred_rows) {
+    oc_toplist list = {0};
+    for (uint32_t bin = 0; bin < 500; bin++)
+        oc_toplist_add(&list, bin % OC_LEVELS, (oc_peak){50, 0, bin});
+    const oc_candidates found = ranked(&list);
+    assert_int_equal(found.count, 100);
+    assert_int_equal(found.rows[99].harmonics, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keeps_the_best_sum_of_the_best_bins),
+        cmocka_unit_test(splitting_and_merging_change_nothing),
+        cmocka_unit_test(raised_thresholds_lose_nothing),
+        cmocka_unit_test(rows_go_by_significance_then_power_then_bin),
+        cmocka_unit_test(there_are_at_most_a_hundred_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -99,3 +99,8 @@ oc_status oc_open_engine(const oc_engine_request *request, oc_engine **engine) {
                        oc_error_message());
     return OC_OK;
 }
+
+void oc_log_engine(const oc_engine *engine) {
+    oc_log(OC_LOG_INFO, "Using %s: %s (%s)", engine->backend->name, engine->device.name,
+           engine->device.driver);
+}

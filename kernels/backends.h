@@ -27,4 +27,7 @@ oc_status oc_find_backend(const char *name, const oc_backend **backend);
 /* `*engine` is NULL after a failure. */
 oc_status oc_open_engine(const oc_engine_request *request, oc_engine **engine);
 
+/* Names the back end, the device and its driver. */
+void oc_log_engine(const oc_engine *engine);
+
 #endif

@@ -3,6 +3,7 @@ project(Orbitcomb VERSION 0.1.0 LANGUAGES C)
 
 option(ORBITCOMB_WERROR "Treat compiler warnings as errors" OFF)
 option(ORBITCOMB_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(ORBITCOMB_BOINC "Build for the BOINC client too if its headers are found" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -15,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include_directories(${PROJECT_SOURCE_DIR})
-add_compile_definitions(_GNU_SOURCE= OC_VERSION="${PROJECT_VERSION}")
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE=> OC_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add in the orbit map changes the candidates, so contraction is off except in the
 # FFT's files. The two math flags change no value; they let loops with comparisons vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
@@ -36,10 +37,27 @@ else()
   message(STATUS "Building without the CUDA back end")
 endif()
 
+if(ORBITCOMB_BOINC)
+  find_path(BOINC_INCLUDE_DIR boinc_api.h PATH_SUFFIXES boinc)
+endif()
+# A cross build that names no C++ compiler would get the host's.
+if(ORBITCOMB_BOINC AND BOINC_INCLUDE_DIR AND (CMAKE_CXX_COMPILER OR NOT CMAKE_CROSSCOMPILING))
+  set(WITH_BOINC ON)
+  enable_language(CXX)
+  # The one C++ file uses nothing from the C++ library, so the programs still link as C.
+  set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
+  set(CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES "")
+  set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+  message(STATUS "Building for BOINC with the headers in ${BOINC_INCLUDE_DIR}")
+else()
+  message(STATUS "Building without BOINC")
+endif()
+
 # Each layer may use only those before it.
 add_subdirectory(wrappers)
 add_subdirectory(demod)
 add_subdirectory(kernels)
+add_subdirectory(boinc)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

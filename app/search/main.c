@@ -1,6 +1,7 @@
 /* orbitcomb: the search. */
 #include "app/search/devices.h"
 #include "app/search/standalone.h"
+#include "boinc/slot.h"
 #include "demod/job_run.h"
 #include "wrappers/log.h"
 #include "wrappers/terminal.h"
@@ -10,14 +11,19 @@ typedef struct {
     oc_engine_request engine;
     oc_pacing pacing;
     double checkpoint_interval_seconds;
-    bool list_devices, self_test, debug;
+    const char *program_path;
+    bool list_devices, self_test, debug, in_slot;
 } command_line;
 
 static oc_status parse(int argc, char **argv, command_line *line, bool *answered) {
     *line = (command_line){.pacing.check_interval_seconds = oc_check_interval_seconds,
-                           .checkpoint_interval_seconds = 60};
+                           .checkpoint_interval_seconds = 60,
+                           .program_path = argv[0],
+                           .in_slot = oc_in_boinc_slot()};
     const oc_job_options job_options = oc_job_request_options(&line->job);
     const oc_engine_request_options engine_options = oc_engine_options_for(&line->engine);
+    if (line->in_slot) /* the client has set aside one core, unless it passes --nthreads */
+        line->engine.options.thread_count = 1;
     const oc_option own_options[] = {
         {0, "checkpoint-interval", "SECONDS", "time between checkpoints; 0 is every batch (60)",
          .real = &line->checkpoint_interval_seconds, .most = 1e9},
@@ -39,8 +45,7 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
 static oc_status search(const command_line *line, const oc_job *job) {
     oc_engine *engine;
     OC_TRY(oc_open_engine(&line->engine, &engine));
-    oc_log(OC_LOG_INFO, "Using %s: %s (%s)", engine->backend->name, engine->device.name,
-           engine->device.driver);
+    oc_log_engine(engine);
     oc_standalone_host standalone = oc_standalone_host_start(line->checkpoint_interval_seconds);
     const oc_status status = oc_job_run(job, engine, line->pacing, &standalone.host);
     oc_standalone_host_finish(&standalone);
@@ -53,7 +58,7 @@ static oc_status search(const command_line *line, const oc_job *job) {
 static oc_status run(const command_line *line) {
     if (line->debug)
         oc_log_set_level(OC_LOG_DEBUG);
-    else if (oc_terminal_columns(stderr))
+    else if (line->in_slot || oc_terminal_columns(stderr))
         oc_log_set_level(OC_LOG_INFO);
     if (line->list_devices) {
         oc_print_devices();
@@ -61,6 +66,8 @@ static oc_status run(const command_line *line) {
     }
     if (line->self_test)
         return oc_test_devices(&line->engine);
+    if (line->in_slot)
+        return oc_run_in_slot(line->program_path, line->job, line->engine, line->pacing);
 
     OC_TRY(oc_job_check_outputs(&line->job));
     oc_job job;

@@ -1,0 +1,16 @@
+if(NOT WITH_BOINC)
+  add_library(oc_boinc STATIC slot_absent.c)
+  target_link_libraries(oc_boinc PUBLIC oc_kernels)
+  return()
+endif()
+
+add_library(oc_boinc STATIC
+  api.cpp assignment.c host.c keeper.c names.c outcome.c slot.c watcher.c)
+target_link_libraries(oc_boinc PUBLIC oc_kernels)
+# BOINC's library is loaded at run time, so only its headers are needed.
+target_include_directories(oc_boinc SYSTEM PRIVATE ${BOINC_INCLUDE_DIR})
+file(STRINGS ${BOINC_INCLUDE_DIR}/version.h major_line REGEX "define BOINC_MAJOR_VERSION")
+string(REGEX MATCH "[0-9]+" major_version "${major_line}")
+set_source_files_properties(api.cpp PROPERTIES
+  COMPILE_DEFINITIONS OC_BOINC_LIBRARY="libboinc_api.so.${major_version}"
+  COMPILE_OPTIONS -fno-exceptions)

@@ -1,0 +1,74 @@
+#include "boinc/assignment.h"
+
+#include "kernels/backends.h"
+#include "kernels/gpu/gpu.h"
+
+#include <string.h>
+
+static bool is_gpu_task(const oc_boinc_gpu *gpu) {
+    return gpu->number >= 0;
+}
+
+static bool is_nvidia(const oc_boinc_gpu *gpu) {
+    return strcmp(gpu->vendor, "NVIDIA") == 0;
+}
+
+static const char *usual_backend_name(const oc_boinc_gpu *gpu, const char *program_path) {
+    if (!is_gpu_task(gpu))
+        return "cpu";
+    const char *slash = strrchr(program_path, '/');
+    return is_nvidia(gpu) && !strstr(slash ? slash : program_path, "opencl") ? "cuda" : "opencl";
+}
+
+oc_status oc_assigned_backend(const oc_boinc_gpu *gpu, const char *asked_name,
+                              const char *program_path, const oc_backend **backend) {
+    const bool is_free = strcmp(asked_name, "auto") == 0;
+    OC_TRY(oc_find_backend(is_free ? usual_backend_name(gpu, program_path) : asked_name, backend));
+    /* OpenCL has CPU devices too. */
+    if (*backend == &oc_opencl_backend ||
+        (*backend == &oc_cuda_backend ? is_gpu_task(gpu) && is_nvidia(gpu) : !is_gpu_task(gpu)))
+        return OC_OK;
+    return OC_FAIL(OC_ERROR_VALUE, "--backend %s does not suit a task that was assigned %s%s",
+                   asked_name, is_gpu_task(gpu) ? "a GPU of type " : "no GPU", gpu->vendor);
+}
+
+/* As the client names them. */
+static const char *boinc_vendor(const char *vendor) {
+    if (strstr(vendor, "NVIDIA"))
+        return "NVIDIA";
+    if (strstr(vendor, "AMD") || strstr(vendor, "ATI") || strstr(vendor, "Advanced Micro Devices"))
+        return "ATI";
+    return strstr(vendor, "Intel") || strstr(vendor, "intel") ? "intel_gpu" : vendor;
+}
+
+/* BOINC's rule: the first platform whose GPU of that index is of that vendor. The list keeps a
+ * platform's devices together, and they share a driver. */
+static bool find_gpu(const oc_device_list *list, const char *vendor, int index, uint32_t *place) {
+    int index_in_platform = 0;
+    for (*place = 0; *place < list->count; ++*place) {
+        const oc_device *device = &list->devices[*place];
+        if (*place > 0 && strcmp(device->driver, device[-1].driver) != 0)
+            index_in_platform = 0;
+        if (device->is_gpu && index_in_platform++ == index &&
+            strcmp(boinc_vendor(device->vendor), vendor) == 0)
+            return true;
+    }
+    return false;
+}
+
+static oc_status find_cpu(const oc_device_list *list, uint32_t *place) {
+    for (*place = 0; *place < list->count; ++*place)
+        if (!list->devices[*place].is_gpu)
+            return OC_OK;
+    return OC_FAIL(OC_ERROR_VALUE, "the task was assigned no GPU, and OpenCL lists only GPUs");
+}
+
+oc_status oc_assigned_device(const oc_boinc_gpu *gpu, const oc_backend *backend,
+                             const oc_device_list *list, uint32_t *place) {
+    if (!is_gpu_task(gpu))
+        return find_cpu(list, place);
+    const int index = backend == &oc_opencl_backend ? gpu->opencl_index : gpu->number;
+    if (find_gpu(list, gpu->vendor, index, place))
+        return OC_OK;
+    return OC_FAIL(OC_ERROR_NO_DEVICE, "no %s driver lists it", backend->name);
+}

@@ -1,0 +1,26 @@
+/* A thread that obeys the client. It does not wait for the search to ask, since one FFT or one call
+ * to a kernel compiler can take many seconds: it saves the keeper's state, and then pauses every
+ * other thread or ends the process. */
+#ifndef OC_BOINC_WATCHER_H
+#define OC_BOINC_WATCHER_H
+
+#include "boinc/keeper.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    oc_keeper *keeper;
+    oc_thread thread;
+    long client_id;
+    double next_suspension_save_seconds;
+    _Atomic double paused_seconds; /* in all */
+    atomic_bool is_dismissed;
+} oc_watcher;
+
+/* Also connects to the client. */
+oc_status oc_watcher_start(oc_watcher *watcher, oc_keeper *keeper);
+
+/* Saves the keeper's state a last time. */
+void oc_watcher_stop(oc_watcher *watcher);
+
+#endif

@@ -80,6 +80,14 @@ static oc_status run(boinc_task *task) {
     return status;
 }
 
+/* For compiled kernels: ours, and those of drivers that heed the same variable. The client's
+ * account may have no home, and a slot is emptied after each task. */
+static void place_caches(const oc_boinc_slot *slot) {
+    char folder[512];
+    snprintf(folder, sizeof folder, "%s/cache", slot->project_folder);
+    oc_set_environment("XDG_CACHE_HOME", folder);
+}
+
 static void log_start(const oc_boinc_slot *slot) {
     oc_log(OC_LOG_INFO, "Orbitcomb %s started at %s under BOINC %s", OC_VERSION, oc_date_now().text,
            slot->client_version);
@@ -102,8 +110,7 @@ oc_status oc_run_in_slot(const char *program_path, oc_job_request request, oc_en
                          oc_pacing pacing) {
     boinc_task task = {program_path, request, engine, pacing, .keeper.lock = OC_FREE_LOCK};
     OC_TRY(oc_boinc_load(&task.slot));
-    /* The client's account may have no home, and a slot is emptied after each task. */
-    oc_set_environment("XDG_CACHE_HOME", task.slot.project_folder);
+    place_caches(&task.slot);
     OC_TRY(oc_watcher_start(&task.watcher, &task.keeper));
     log_start(&task.slot);
     const oc_status status = run(&task);

@@ -13,6 +13,8 @@ from process import Process
 from programs import client_program, environment, run
 
 PATIENCE_SECONDS = 120
+ENDINGS = "Computation for task|postponed for|discarding|coproc missing|Missing coprocessor"
+ROUTINE = r"^(<|$)|app_msg|Libraries:|Processor|Config:|usage|[Pp]references"
 
 
 def text_of(path):
@@ -82,13 +84,18 @@ class Client:
     def log(self):
         return text_of(self.folder / "client.log")
 
+    def evidence(self):
+        """The log and the app's standard error, short enough to read after a failure."""
+        lines = self.log().replace(f"[{self.url}] ", "").splitlines()
+        lines = [line[:160] for line in lines if not re.search(ROUTINE, line)]
+        shown = lines if len(lines) < 50 else [*lines[:30], "...", *lines[-20:]]
+        return "\n".join(["client:", *shown, "app:", self.stderr()[-1500:]])
+
     def wait_for(self, what, condition):
         """Gives up at once if the task or the client has ended, or the task is put off."""
 
         def checked():
-            ending = re.search(
-                r"Computation for task|postponed for|discarding|[Mm]issing", self.log()
-            )
+            ending = re.search(ENDINGS, self.log())
             value = condition()
             if not value and (ending or self.process.poll() is not None):
                 raise AssertionError(f"the run ended before {what}")

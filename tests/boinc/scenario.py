@@ -32,12 +32,7 @@ class Scenario(unittest.TestCase):
 
     def tearDown(self):
         if self.client:
-            log = self.client.log().splitlines()
-            brief = [
-                line for line in log if line and not line.startswith("<") and "app_msg" not in line
-            ]
-            shown = brief if len(brief) < 70 else [*brief[:45], "...", *brief[-25:]]
-            self.evidence = "\n".join(["client:", *shown, "app:", self.client.stderr()[-2000:]])
+            self.evidence = self.client.evidence()
             self.client.close()
 
     def start(self, job, **setup):

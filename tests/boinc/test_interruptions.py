@@ -28,8 +28,7 @@ class Interruptions(Scenario):
         client, app = self.start_searching(leaves_in_memory=True, checkpoint_seconds=NEVER_SECONDS)
         self.assertEqual(app.thread_count(), 3, "the search, the watcher and BOINC's timer")
         self.assert_pauses(app)
-        saved_fraction = client.reported_fractions()[0][-1]
-        self.assertLess(saved_fraction, 1)
+        self.assertLess(client.reported_fractions()[0][-1], 1, "it should have work left")
         self.wait_for_known_checkpoint()
         self.assertTrue((client.slot / "checkpoint").exists())
         client.order("resume")

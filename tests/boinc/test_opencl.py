@@ -25,7 +25,7 @@ class OpenCL(Scenario):
         self.assert_succeeds(expected_rows)
         self.assertIn("Using opencl", client.stderr())
         self.assertIn("Self-test passed", client.stderr())
-        self.assertTrue(list(client.project.glob("orbitcomb*/opencl-*.bin")), "no kernel cache")
+        self.assertTrue(list(client.project.glob("cache/*/opencl-*.bin")), "no kernel cache")
 
     def test_stops_promptly_while_compiling(self):
         client = self.start(

@@ -110,6 +110,10 @@ class Client:
         self.apps.append(Process(int(new[0])))
         return self.apps[-1]
 
+    def wait_for_work(self, app, cpu_seconds):
+        goal_seconds = app.cpu_seconds() + cpu_seconds
+        self.wait_for("more work", lambda: app.cpu_seconds() > goal_seconds)
+
     def reported_fractions(self):
         """What the app has told the client, in one list for each start."""
         starts = self.log().split("forked process")[1:]

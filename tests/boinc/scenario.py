@@ -81,9 +81,8 @@ class Scenario(unittest.TestCase):
 
         app = app_in_phase()
         self.assert_pauses(app)
-        paused_at_seconds = app.cpu_seconds()
         client.order("resume")
-        client.wait_for("more work", lambda: app.cpu_seconds() > paused_at_seconds + 0.1)
+        client.wait_for_work(app, 0.1)
         self.assert_exits(app, "quit", client.quit)
         client.wait_until_gone()
         client.start()

@@ -62,10 +62,10 @@ class Interruptions(Scenario):
     def test_app_killed_in_second_workunit(self):
         client, app = self.start_searching()
         client.wait_for_stderr("Finished workunit 1")
+        client.wait_for_work(app, 0.3)  # past the checkpoint that ends a workunit
         checkpoint = client.slot / "checkpoint"
-        for _ in range(2):  # one as the workunit ends, which may be past, and a timed one
-            old = checkpoint.read_bytes()
-            client.wait_for("a checkpoint", lambda old=old: checkpoint.read_bytes() != old)
+        old = checkpoint.read_bytes()
+        client.wait_for("a timed checkpoint", lambda: checkpoint.read_bytes() != old)
         os.kill(app.pid, signal.SIGKILL)
         self.assert_succeeds(BUNDLE.expected_rows())
         self.assertRegex(client.stderr(), r"Resuming workunit 2 of 2 after [1-9]")

@@ -71,6 +71,15 @@ embed_cuda_code(oc_contracted_cuda_code ${ptx_flag}
 add_test_file(gpu/test_contraction.c SOURCES oc_contracted_cuda_code.c BACKENDS ${gpus})
 add_test_file(gpu/test_faults.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
 
+foreach(name bad_input checkpoints formats terminal tool)
+  add_test_file(cli/test_${name}.py)
+endforeach()
+foreach(name handover stock_cases testdata)
+  add_test_file(cli/test_${name}.py BACKENDS reference cpu ${gpus})
+endforeach()
+add_test_file(cli/test_diagnostics.py BACKENDS cpu ${gpus})
+add_test_file(cli/test_kernel_cache.py BACKENDS opencl)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/boinc/CMakeLists.txt)
   add_subdirectory(boinc)
 endif()

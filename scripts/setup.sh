@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Shared by the scripts: the packages, and how to install and build. It moves to the project's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev zlib1g-dev libxxhash-dev
+    libjansson-dev opencl-c-headers libvkfft-dev libboinc-app-dev)
+test_packages=(libcmocka-dev python3 ocl-icd-libopencl1 pocl-opencl-icd oclgrind boinc-client
+    iproute2)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu; assuming that it has: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    echo "Installing ${missing[*]}" >&2
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs from PyPI into build/venv, where pip skips what is there already.
+install_python_packages() {
+    if [[ ! -x build/venv/bin/pip ]]; then
+        install_missing python3-venv
+        python3 -m venv build/venv
+    fi
+    build/venv/bin/pip install --quiet --disable-pip-version-check "$@"
+}
+
+# Arguments are CMake's.
+configure_with_tests() {
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    cmake -B build --log-level=WARNING -DBUILD_TESTING=ON "$@"
+}
+
+# Arguments are those of `cmake --build`.
+build() {
+    cmake --build build --parallel "$(nproc)" "$@"
+}

@@ -1,17 +1,29 @@
 #include "wrappers/gpu/vkfft_plan.h"
 
 #include "wrappers/gpu/failure.h"
-#include "wrappers/gpu/kernel_cache.h"
-#include "wrappers/hash.h"
+#include "wrappers/gpu/opencl_program.h"
 #include "wrappers/memory.h"
 
+static _Thread_local const oc_opencl_gpu *planning_gpu;
+
+/* VkFFT's programs are built and cached as ours are. Its own way to save them copies binaries as C
+ * strings, which breaks any that hold a zero byte. */
+static cl_program build_program(const char *source, size_t length, cl_int *result) {
+    oc_opencl_gpu builder = *planning_gpu;
+    builder.program = NULL;
+    const oc_status status = oc_opencl_load_program(&builder.gpu, (oc_gpu_code){source, length});
+    *result = status == OC_OK ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
+    return builder.program;
+}
+#define clCreateProgramWithSource(context, count, sources, lengths, result)                        \
+    build_program(*(sources), *(lengths), result)
+#define clBuildProgram(...) CL_SUCCESS
+
 /* VkFFT calls OpenCL by name, and we do not link to it. */
-#define clBuildProgram oc_cl->clBuildProgram
 #define clCreateBuffer oc_cl->clCreateBuffer
 #define clCreateCommandQueue oc_cl->clCreateCommandQueue
 #define clCreateKernel oc_cl->clCreateKernel
 #define clCreateProgramWithBinary oc_cl->clCreateProgramWithBinary
-#define clCreateProgramWithSource oc_cl->clCreateProgramWithSource
 #define clEnqueueNDRangeKernel oc_cl->clEnqueueNDRangeKernel
 #define clEnqueueReadBuffer oc_cl->clEnqueueReadBuffer
 #define clEnqueueWriteBuffer oc_cl->clEnqueueWriteBuffer
@@ -45,10 +57,6 @@ static oc_status make_plan(oc_opencl_gpu *self, uint32_t length, bool is_complex
     const uint64_t output_count = is_complex ? length : length / 2 + 1;
     plan->input_bytes = (uint64_t)length * sizeof(float) * (is_complex ? 2 : 1);
     plan->output_bytes = output_count * 2 * sizeof(float);
-    const uint64_t identity[] = {length, (uint64_t)VkFFTGetVersion(), self->gpu.group_threads};
-    const uint64_t hash = oc_hash(oc_hash(0, OC_VERSION, sizeof OC_VERSION), identity, sizeof identity);
-    oc_bytes binary;
-    const bool is_cached = oc_kernel_cache_read(&self->gpu.device, hash, &binary);
     const VkFFTConfiguration configuration = {
         .FFTdim = 1,
         .size = {length},
@@ -62,16 +70,9 @@ static oc_status make_plan(oc_opencl_gpu *self, uint32_t length, bool is_complex
         .inputBufferSize = &plan->input_bytes,
         .bufferStride = {output_count},
         .bufferSize = &plan->output_bytes,
-        .saveApplicationToString = !is_cached,
-        .loadApplicationFromString = is_cached,
-        .loadApplicationString = binary.data,
     };
-    const oc_status status = check("initializeVkFFT", initializeVkFFT(&plan->application, configuration));
-    free(binary.data);
-    if (status == OC_OK && !is_cached)
-        oc_kernel_cache_write(&self->gpu.device, hash, plan->application.saveApplicationString,
-                              plan->application.applicationStringSize);
-    return status;
+    planning_gpu = self;
+    return check("initializeVkFFT", initializeVkFFT(&plan->application, configuration));
 }
 
 oc_status oc_vkfft_plan(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t *scratch_bytes) {

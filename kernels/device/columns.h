@@ -106,21 +106,18 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
     }
 }
 
-OC_INLINE void oc_store_in_row(OC_GLOBAL float2 *column, uint32_t row, oc_point point) {
-    oc_stream_store(column + row * (OC_ROW_FLOATS / 2), oc_float2_of(point));
+OC_INLINE void oc_store_at(OC_GLOBAL float2 *to, oc_point point) {
+    oc_stream_store(to, oc_float2_of(point));
 }
 
 /* The upper half of the outputs are the mirror images of values that have rows. */
-OC_INLINE void oc_store_single(oc_two_pass_shape shape, oc_column_points at, uint32_t coset,
-                               const oc_point *points, OC_GLOBAL float2 *column) {
+OC_INLINE void oc_store_single(const oc_point *points, OC_GLOBAL float2 *first, uint32_t stride,
+                               OC_GLOBAL float2 *last_mirrored) {
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS; e++) {
-        const uint32_t residue = (at.first_row + e * at.row_step) * shape.coset_count + coset;
-        if (e < OC_THREAD_POINTS / 2)
-            oc_store_in_row(column, residue, points[e]);
-        else
-            oc_store_in_row(column, shape.height - residue,
-                            oc_make_point(points[e].re, -points[e].im));
+    for (int e = 0; e < OC_THREAD_POINTS / 2; e++) {
+        const oc_point upper = points[OC_THREAD_POINTS - 1 - e];
+        oc_store_at(first + e * stride, points[e]);
+        oc_store_at(last_mirrored + e * stride, oc_make_point(upper.re, -upper.im));
     }
 }
 
@@ -131,30 +128,77 @@ OC_INLINE void oc_share_upper(const oc_point *points, OC_LOCAL float2 *upper) {
         upper[e * OC_FFT_THREADS + oc_thread()] = oc_float2_of(points[OC_THREAD_POINTS / 2 + e]);
 }
 
-/* Separates the two columns. */
-OC_INLINE void oc_store_paired(oc_two_pass_shape shape, oc_column_points at, uint32_t coset,
-                               uint32_t width, const oc_point *points, OC_LOCAL float2 *upper,
-                               OC_GLOBAL float2 *column) {
-    const uint32_t half_length = 1U << (shape.column_log - 1);
+/* Separates the two columns. `mirrors` is the mirror image of the thread's first output; in coset 0,
+ * output 0 and the middle one are their own. */
+OC_INLINE void oc_store_paired(const oc_point *points, OC_GLOBAL float2 *first, uint32_t stride,
+                               uint32_t width, OC_LOCAL const float2 *mirrors, bool has_own_mirrors) {
     OC_UNROLL
     for (int e = 0; e <= OC_THREAD_POINTS / 2; e++) {
-        const uint32_t output = at.first_row + e * at.row_step;
-        const uint32_t mirror_output = oc_mirror_output(shape, coset, output);
-        /* Outputs 0 and half the length of coset 0 are their own mirror images. */
-        const bool is_own = e % (OC_THREAD_POINTS / 2) == 0 && mirror_output == output;
+        const bool is_own = e % (OC_THREAD_POINTS / 2) == 0 && has_own_mirrors;
         if (e == OC_THREAD_POINTS / 2 && !is_own)
             continue;
-        const oc_point mirror =
-            is_own ? points[e]
-                   : oc_point_of(upper[(mirror_output - half_length) * width + (oc_thread() & (width - 1))]);
-        const uint32_t row = output * shape.coset_count + coset;
-        oc_store_in_row(column, row, oc_first_of_pair(points[e], mirror));
-        oc_store_in_row(column + width, row, oc_second_of_pair(points[e], mirror));
+        const oc_point mirror = is_own ? points[e] : oc_point_of(mirrors[-e * OC_FFT_THREADS]);
+        oc_store_at(first + e * stride, oc_first_of_pair(points[e], mirror));
+        oc_store_at(first + width + e * stride, oc_second_of_pair(points[e], mirror));
     }
 }
 
-/* A strip is two widths, and takes one group for a paired coset and two for any other.
- * `coset_tables` has the twists of each coset, and then the turns of the folds. */
+/* A strip is two widths, and takes one group for a paired coset and two for any other. */
+typedef struct {
+    uint32_t coset, first_column, width;
+    oc_column_points at;
+} oc_strip;
+
+OC_INLINE oc_strip oc_strip_of(oc_two_pass_shape shape, uint32_t group) {
+    const uint32_t width_log = OC_ROW_LOG - shape.column_log, width = 1U << width_log;
+    const uint32_t number = group / shape.coset_count, round = group - number * shape.coset_count;
+    const uint32_t side = round > 0 && round % 2 == 0;
+    const oc_strip strip = {(round + 1) / 2, 2 * number * width, width,
+                            {(2 * number + side) * width + (oc_thread() & (width - 1)),
+                             oc_thread() >> width_log, (uint32_t)OC_FFT_THREADS >> width_log}};
+    return strip;
+}
+
+/* Returns the line's twists. `coset_tables` has those of each coset, and then the folds' turns. */
+OC_INLINE OC_GLOBAL const float2 *
+oc_start_columns(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const oc_sine_table *sines,
+                 OC_GLOBAL const float2 *coset_tables, OC_GLOBAL const oc_gpu_batch *batch,
+                 OC_GLOBAL const uint2 *tables, OC_GLOBAL const float *series, OC_LOCAL float *shared,
+                 oc_point *points) {
+    const oc_strip strip = oc_strip_of(sizes.shape, work.group);
+    OC_GLOBAL const oc_gpu_template *orbit = &batch->templates[work.place];
+    oc_sampler from = {sizes, orbit, sines, tables + work.table * oc_table_chunks(sizes),
+                       series, orbit->length, orbit->mean, 0, false};
+    oc_stage_chunks(&from, strip.first_column, 2 * strip.width, (OC_LOCAL uint2 *)shared);
+    oc_load_columns(from, strip.at, strip.coset, strip.width,
+                    coset_tables + sizes.shape.coset_count * OC_TWIST_STRIDE, shared, points);
+    return coset_tables + strip.coset * OC_TWIST_STRIDE;
+}
+
+OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_point *points,
+                                 OC_LOCAL float2 *shared, OC_GLOBAL float2 *slots) {
+    const oc_two_pass_shape shape = sizes.shape;
+    const oc_strip strip = oc_strip_of(shape, work.group);
+    const bool paired = oc_coset_is_paired(shape, strip.coset);
+    oc_barrier();
+    if (paired)
+        oc_share_upper(points, shared);
+    oc_barrier();
+
+    const uint32_t row = strip.at.first_row * shape.coset_count + strip.coset;
+    const uint32_t row_step = strip.at.row_step * shape.coset_count, row_points = OC_ROW_FLOATS / 2;
+    OC_GLOBAL float2 *column = slots + work.slot * (sizes.slot_floats / 2) + strip.at.column;
+    if (paired) {
+        const uint32_t below_end = strip.at.first_row + (strip.coset != 0);
+        oc_store_paired(points, column + row * row_points, row_step * row_points, strip.width,
+                        shared + OC_ROW_POINTS / 2 - below_end * strip.width + (oc_thread() & (strip.width - 1)),
+                        below_end == 0);
+    } else {
+        oc_store_single(points, column + row * row_points, row_step * row_points,
+                        column + (row_step - row) * row_points);
+    }
+}
+
 OC_KERNEL(OC_FFT_THREADS, 2)
 oc_transform_columns(oc_gpu_sizes sizes, oc_gpu_layers layers,
                      OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
@@ -164,35 +208,10 @@ oc_transform_columns(oc_gpu_sizes sizes, oc_gpu_layers layers,
                      OC_GLOBAL const uint2 *OC_RESTRICT tables,
                      OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL float2 *OC_RESTRICT slots) {
     OC_SHARED float2 shared[OC_FFT_LOCAL_FLOATS / 2];
-    OC_LOCAL float *exchange = (OC_LOCAL float *)shared;
-    const oc_two_pass_shape shape = sizes.shape;
-    const uint32_t width_log = OC_ROW_LOG - shape.column_log, width = 1U << width_log;
-    const uint32_t strip = oc_group() / shape.coset_count;
-    const uint32_t round = oc_group() - strip * shape.coset_count;
-    const uint32_t coset = (round + 1) / 2, side = round > 0 && round % 2 == 0;
-    const oc_column_points at = {(2 * strip + side) * width + (oc_thread() & (width - 1)),
-                                 oc_thread() >> width_log, (uint32_t)OC_FFT_THREADS >> width_log};
-    OC_GLOBAL const oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
-    oc_sampler from = {sizes, orbit, sines,
-                       tables + (layers.first_table + oc_layer()) * oc_table_chunks(sizes),
-                       series, orbit->length, orbit->mean, 0, false};
-    oc_stage_chunks(&from, 2 * strip * width, 2 * width, (OC_LOCAL uint2 *)shared);
-    OC_GLOBAL const float2 *twists = coset_tables + coset * OC_TWIST_STRIDE;
-
+    const oc_work work = oc_work_of_layer(layers);
     oc_point points[OC_THREAD_POINTS];
-    oc_load_columns(from, at, coset, width, coset_tables + shape.coset_count * OC_TWIST_STRIDE,
-                    exchange, points);
-    oc_fft_step(points, 0, OC_THREAD_LOG, roots, twists);
-    const oc_group_line line = {roots, twists, exchange};
-    oc_fft_next_step(points, OC_THREAD_LOG, shape.column_log - OC_THREAD_LOG, line);
-
-    OC_GLOBAL float2 *column = slots + oc_layer() * (sizes.slot_floats / 2) + at.column;
-    oc_barrier();
-    if (oc_coset_is_paired(shape, coset))
-        oc_share_upper(points, shared);
-    oc_barrier();
-    if (oc_coset_is_paired(shape, coset))
-        oc_store_paired(shape, at, coset, width, points, shared, column);
-    else
-        oc_store_single(shape, at, coset, points, column);
+    oc_group_line line = {roots, 0, (OC_LOCAL float *)shared};
+    line.twists = oc_start_columns(sizes, work, sines, coset_tables, batch, tables, series, line.exchange, points);
+    oc_fft_two_steps(points, sizes.shape.column_log - OC_THREAD_LOG, line);
+    oc_finish_columns(sizes, work, points, shared, slots);
 }

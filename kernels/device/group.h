@@ -1,4 +1,15 @@
-/* Sums over a group's threads. The order is fixed, so every run gives the same bits. */
+/* What a group of threads works on, and sums over its threads. Their order is fixed, so every run
+ * gives the same bits. */
+
+typedef struct {
+    uint32_t group; /* within its stage and template */
+    uint32_t place, table, slot;
+} oc_work;
+
+OC_INLINE oc_work oc_work_of_layer(oc_gpu_layers layers) {
+    const oc_work work = {oc_group(), layers.first_template + oc_layer(), layers.first_table + oc_layer(), oc_layer()};
+    return work;
+}
 
 OC_INLINE uint32_t oc_item(void) {
     return oc_group() * OC_GROUP_THREADS + oc_thread();

@@ -118,3 +118,9 @@ OC_INLINE void oc_fft_next_step(oc_point *points, int level, int radix_log, oc_g
     oc_fft_phase_of_any_radix(points, OC_WRITE_IMAGINARY, level, radix_log, line);
     oc_fft_phase_of_any_radix(points, OC_READ_AND_STEP, level, radix_log, line);
 }
+
+/* The first two steps, which are all of a column and most of a row. */
+OC_INLINE void oc_fft_two_steps(oc_point *points, int second_radix_log, oc_group_line line) {
+    oc_fft_step(points, 0, OC_THREAD_LOG, line.roots, line.twists);
+    oc_fft_next_step(points, OC_THREAD_LOG, second_radix_log, line);
+}

@@ -19,5 +19,9 @@
 #if OC_GROUP_THREADS >= OC_FFT_THREADS && OC_LOCAL_BYTES >= 4 * OC_FFT_LOCAL_FLOATS
 #include "kernels/device/columns.h"
 #include "kernels/device/rows.h"
+#include "kernels/device/bin_order.h"
+#if OC_NVIDIA_GENERATION >= 7
+#include "kernels/device/chain.h"
+#endif
 #endif
 // clang-format on

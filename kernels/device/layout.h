@@ -24,13 +24,14 @@
 #define OC_SUM_THREAD_BINS 64
 #define OC_SUM_GROUP_BINS (OC_SUM_THREADS * OC_SUM_THREAD_BINS)
 
-#define OC_ORDER_RESIDUES 16               /* bytes that a thread writes at once */
+#define OC_ORDER_RESIDUES 16 /* bytes that a thread writes at once, and residues for each group */
 #define OC_HALF_ROW_WORDS (OC_ROW_POINTS / 8) /* of screening bytes */
 
 #define OC_PARTIAL_SUMS 16 /* from each group, where a later kernel finishes the sum */
 #define OC_MEDIAN_SPAN 4096
 #define OC_MEDIAN_LOCAL_BYTES (8 * OC_MEDIAN_SPAN)
 
+#define OC_CHAIN_STAGES 4 /* columns, rows, bin order and peaks */
 #define OC_MAX_GPU_BATCH 512
 #define OC_WITNESS_LEVEL OC_LEVELS /* marks a peak that is only the best so far */
 
@@ -47,6 +48,7 @@ typedef struct {
     float mean;
     float sample_energy, spectrum_energy; /* equal, by Parseval's theorem */
     uint32_t best_byte_sum, best_sum_bits;
+    uint32_t groups_done[OC_CHAIN_STAGES];
 } oc_gpu_template;
 
 typedef struct {
@@ -78,6 +80,13 @@ typedef struct {
 typedef struct {
     uint32_t first_template, first_table;
 } oc_gpu_layers;
+
+/* chain.h explains this. Template k of the launch has table k, and slots are taken in turn. */
+typedef struct {
+    uint32_t first_template, template_count, slot_count;
+    uint32_t template_periods, lag_periods;
+    uint32_t period_groups[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
+} oc_gpu_chain;
 
 typedef struct {
     oc_thresholds thresholds;

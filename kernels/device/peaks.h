@@ -7,40 +7,59 @@
 #define OC_SUM_WORDS (OC_SUM_THREAD_BINS / 2)
 #define OC_BOTH_HALVES 0x00010001U
 
-/* A group stages the bytes of the even sixteenths, and then those of the odd ones. Each takes one
- * vector more than its share, since the last sum rounds up into it. */
-#define OC_STAGED_VECTORS (72 * OC_SUM_GROUP_BINS / 256 + 8)
+/* A group stages its bytes in local memory in four rounds of four harmonics, lower levels first.
+ * A harmonic takes one vector more than its share, since the last sum rounds up into it. */
+#define OC_STAGED_VECTORS(threads) (40 * (threads) / 4 + 4)
 
-OC_INLINE int oc_staged_vectors(int sixteenths) {
-    return sixteenths * OC_SUM_GROUP_BINS / 256 + 1;
+typedef struct {
+    int threads;
+    OC_GLOBAL const uint4 *bytes; /* the template's */
+    uint32_t first_bin;
+    OC_LOCAL uint4 *vectors;
+} oc_staging;
+
+/* The sixteenths of the harmonics, in the order that they are added. */
+OC_INLINE int oc_sixteenths_of(int turn) {
+    const int order[OC_MOST_HARMONICS] = {16, 8, 4, 12, 2, 6, 10, 14, 1, 7, 9, 15, 3, 5, 11, 13};
+    return order[turn];
 }
 
-OC_INLINE int oc_staged_start(int sixteenths) {
-    const int before = (sixteenths - 1) / 2; /* of the same parity */
-    return before * (sixteenths - before - 1) * OC_SUM_GROUP_BINS / 256 + before;
+OC_INLINE int oc_staged_vectors(oc_staging staging, int turn) {
+    return oc_sixteenths_of(turn) * staging.threads / 4 + 1;
 }
 
-OC_INLINE void oc_stage_bytes(OC_GLOBAL const uint4 *OC_RESTRICT bytes, uint32_t first_bin,
-                              int least_sixteenths, OC_LOCAL uint4 *staged) {
+OC_INLINE OC_LOCAL uint4 *oc_staged_start(oc_staging staging, int turn) {
+    OC_LOCAL uint4 *start = staging.vectors;
+    OC_UNROLL
+    for (int k = 0; k < 3; k++)
+        start += k < turn % 4 ? oc_staged_vectors(staging, turn / 4 * 4 + k) : 0;
+    return start;
+}
+
+OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
+    uint4 loaded[4][5];
+    OC_UNROLL
+    for (int k = 0; k < 20; k++) {
+        const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
+        const int last = oc_staged_vectors(staging, turn) - 1;
+        if (done <= last)
+            loaded[k / 5][k % 5] = staging.bytes[staging.first_bin / 256 * oc_sixteenths_of(turn) +
+                                                 min(done + (int)oc_thread(), last)];
+    }
     oc_barrier();
     OC_UNROLL
-    for (int sixteenths = least_sixteenths; sixteenths <= OC_MOST_HARMONICS; sixteenths += 2) {
-        OC_UNROLL
-        for (int done = 0; done < oc_staged_vectors(OC_MOST_HARMONICS); done += OC_SUM_THREADS) {
-            const int vector = done + (int)oc_thread();
-            const int left = oc_staged_vectors(sixteenths) - done;
-            if (left >= OC_SUM_THREADS || (left > 0 && (int)oc_thread() < left))
-                staged[oc_staged_start(sixteenths) + vector] =
-                    bytes[first_bin / 256 * sixteenths + vector];
-        }
+    for (int k = 0; k < 20; k++) {
+        const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
+        const int left = oc_staged_vectors(staging, turn) - done;
+        if (left >= staging.threads || (left > 0 && (int)oc_thread() < left))
+            oc_staged_start(staging, turn)[done + oc_thread()] = loaded[k / 5][k % 5];
     }
     oc_barrier();
 }
 
 /* The widest loads that the stride allows, since narrow ones would meet in the same banks. */
 OC_INLINE void oc_read_words(OC_LOCAL const uint4 *staged, int sixteenths, uint32_t *words) {
-    OC_LOCAL const uint32_t *own =
-        (OC_LOCAL const uint32_t *)(staged + oc_staged_start(sixteenths)) + oc_thread() * sixteenths;
+    OC_LOCAL const uint32_t *own = (OC_LOCAL const uint32_t *)staged + oc_thread() * sixteenths;
     OC_UNROLL
     for (int k = 0; k <= OC_MOST_HARMONICS; k++) {
         if (k > sixteenths)
@@ -67,14 +86,6 @@ OC_INLINE void oc_add_harmonic(OC_LOCAL const uint4 *staged, int sixteenths, uin
         const uint32_t halves = oc_join_halves(words[low / 2], low % 2, words[high / 2], high % 2);
         sums[j] += oc_alternate_bytes(halves, byte % 2);
     }
-}
-
-/* Adds the harmonics that a level has and the one before it lacks. */
-OC_INLINE void oc_add_level(OC_LOCAL const uint4 *staged, int level, uint32_t *sums) {
-    OC_UNROLL
-    for (int sixteenths = 1; sixteenths <= OC_MOST_HARMONICS; sixteenths++)
-        if ((sixteenths & -sixteenths) == OC_MOST_HARMONICS >> level)
-            oc_add_harmonic(staged, sixteenths, sums);
 }
 
 /* A bit for each sum that reaches `cut`. */
@@ -170,38 +181,45 @@ OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint3
     }
 }
 
-OC_KERNEL(OC_SUM_THREADS, 8)
-oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search search,
-              OC_GLOBAL const uint4 *OC_RESTRICT bytes, OC_GLOBAL const float *OC_RESTRICT slots,
-              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks) {
-    OC_SHARED uint4 staged[OC_STAGED_VECTORS];
-    OC_SHARED uint32_t best_byte_sum;
-    const uint32_t first_bin = search.first_highest_bin + oc_group() * OC_SUM_GROUP_BINS;
-    const uint32_t own_bin = first_bin + oc_thread() * OC_SUM_THREAD_BINS;
-    const oc_peak_sink sink = {search, layers.first_template + oc_layer(), batch, peaks};
+OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu_peak_search search,
+                           OC_GLOBAL const uint4 *bytes, OC_GLOBAL const float *slots,
+                           OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
+                           OC_LOCAL uint4 *vectors, OC_LOCAL uint32_t *best_byte_sum) {
+    const oc_staging staging = {threads, bytes + work.slot * (sizes.slot_bytes / 16),
+                                search.first_highest_bin + work.group * threads * OC_SUM_THREAD_BINS, vectors};
+    const uint32_t own_bin = staging.first_bin + oc_thread() * OC_SUM_THREAD_BINS;
     if (oc_thread() == 0)
-        best_byte_sum = 0;
-
+        *best_byte_sum = 0;
     uint32_t sums[OC_SUM_WORDS];
     uint64_t survivors = 0;
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
         sums[j] = 0;
-    OC_GLOBAL const uint4 *own_bytes = bytes + oc_layer() * (sizes.slot_bytes / 16);
-    oc_stage_bytes(own_bytes, first_bin, 2, staged);
     OC_UNROLL
-    for (int level = 0; level < OC_LEVELS - 1; level++) {
-        oc_add_level(staged, level, sums);
-        survivors |= oc_survivors(sizes.band, own_bin, level, sums,
-                                  oc_screen_cut(search.thresholds.sum[level], search.scale, level));
+    for (int turn = 0; turn < OC_MOST_HARMONICS; turn++) {
+        if (turn % 4 == 0)
+            oc_stage_round(staging, turn);
+        oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn), sums);
+        const int level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
+        if (turn + 1 == 1 << level && level < OC_LEVELS - 1)
+            survivors |= oc_survivors(sizes.band, own_bin, level, sums,
+                                      oc_screen_cut(search.thresholds.sum[level], search.scale, level));
     }
-    oc_stage_bytes(own_bytes, first_bin, 1, staged);
-    oc_add_level(staged, OC_LEVELS - 1, sums);
     uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale, OC_LEVELS - 1);
     if (search.wants_witness)
-        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[sink.place], &best_byte_sum));
+        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[work.place], best_byte_sum));
     survivors |= oc_survivors(sizes.band, own_bin, OC_LEVELS - 1, sums, cut);
-    oc_confirm(sizes, slots + oc_layer() * sizes.slot_floats, own_bin, survivors, sink);
+    const oc_peak_sink sink = {search, work.place, batch, peaks};
+    oc_confirm(sizes, slots + work.slot * sizes.slot_floats, own_bin, survivors, sink);
+}
+
+OC_KERNEL(OC_SUM_THREADS, 8)
+oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search search,
+              OC_GLOBAL const uint4 *OC_RESTRICT bytes, OC_GLOBAL const float *OC_RESTRICT slots,
+              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks) {
+    OC_SHARED uint4 vectors[OC_STAGED_VECTORS(OC_SUM_THREADS)];
+    OC_SHARED uint32_t best_byte_sum;
+    oc_do_peaks(sizes, oc_work_of_layer(layers), OC_SUM_THREADS, search, bytes, slots, batch, peaks, vectors, &best_byte_sum);
 }
 
 /* One group a template. */

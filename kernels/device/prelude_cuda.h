@@ -12,6 +12,7 @@ typedef unsigned long long uint64_t;
 
 #define OC_GROUP_THREADS 256
 #define OC_LOCAL_BYTES 49152
+#define OC_NVIDIA_GENERATION (__CUDA_ARCH__ / 100)
 
 #define OC_KERNEL(threads, groups_per_unit)                                                        \
     extern "C" __global__ __launch_bounds__(threads, groups_per_unit) void

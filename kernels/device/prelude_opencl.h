@@ -1,5 +1,5 @@
 /* The words that the shared kernels use, in OpenCL C 1.2. The host defines OC_GROUP_THREADS and
- * OC_LOCAL_BYTES from the device's limits. */
+ * OC_LOCAL_BYTES from the device's limits, and OC_NVIDIA_GENERATION (0 for other makes). */
 typedef uchar uint8_t;
 typedef ushort uint16_t;
 typedef int int32_t;

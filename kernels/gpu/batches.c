@@ -12,10 +12,6 @@ static uint32_t usual_capacity(const oc_batch *batch) {
     return oc_min_u32(OC_GPU_PEAK_CAPACITY, 8192 + 512 * batch->count);
 }
 
-static uint32_t all_groups(const oc_gpu_engine *self) {
-    return oc_divide_up(self->sizes.band.harmonic_end, OC_SUM_GROUP_BINS);
-}
-
 static oc_gpu_peak_search peak_search_for(const oc_batch *batch, uint32_t capacity) {
     return (oc_gpu_peak_search){batch->thresholds, oc_screen_scale(batch->thresholds), 0, capacity,
                                 batch->witnesses != NULL};
@@ -34,17 +30,8 @@ static oc_status queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigne
                              uint32_t capacity) {
     const oc_gpu_peak_search search = peak_search_for(batch, capacity);
     OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->orbits, batch->count));
-    for (uint32_t first = 0; first < batch->count; first += self->table_count) {
-        const uint32_t mapped = oc_min_u32(self->table_count, batch->count - first);
-        OC_TRY(oc_gpu_queue_orbits(self, first, mapped));
-        for (uint32_t table = 0; table < mapped; table += self->slot_count) {
-            const oc_gpu_layers layers = {first + table, table};
-            const uint32_t count = oc_min_u32(self->slot_count, mapped - table);
-            OC_TRY(oc_gpu_queue_spectra(self, layers, count, search.scale));
-            OC_TRY(oc_gpu_queue_peaks(self, layers, count, search, all_groups(self)));
-        }
-        OC_TRY(oc_gpu_queue_energies(self, first, mapped));
-    }
+    for (uint32_t first = 0; first < batch->count; first += self->table_count)
+        OC_TRY(oc_gpu_queue_search(self, first, oc_min_u32(self->table_count, batch->count - first), search));
     return queue_results(self, mailbox, batch->count, capacity);
 }
 
@@ -103,8 +90,8 @@ static oc_status run_slice(oc_gpu_engine *self, oc_gpu_peak_search search, uint3
 static oc_status run_in_slices(oc_gpu_engine *self, oc_batch batch, oc_toplist *toplist) {
     const oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     oc_gpu_peak_search search = peak_search_for(&batch, OC_GPU_PEAK_CAPACITY);
-    for (uint32_t done = 0, wanted = SAFE_GROUPS; done < all_groups(self);) {
-        const uint32_t count = oc_min_u32(wanted, all_groups(self) - done);
+    for (uint32_t done = 0, wanted = SAFE_GROUPS; done < oc_sum_groups(self);) {
+        const uint32_t count = oc_min_u32(wanted, oc_sum_groups(self) - done);
         search.thresholds = oc_toplist_raise(toplist, search.thresholds);
         search.first_highest_bin = done * OC_SUM_GROUP_BINS;
         OC_TRY(run_slice(self, search, count));
@@ -151,10 +138,11 @@ oc_status oc_gpu_submit(oc_engine *engine, const oc_batch *batch) {
 
 static oc_status wait_for_batch(oc_gpu_engine *self, unsigned mailbox, uint32_t count) {
     const double expected_seconds = self->seconds_per_template * count;
-    /* A batch's time is unknown at first, and includes any pause, so trust only short ones. */
-    const double patience = self->seconds_per_template > 0 ? 1 : 10;
-    OC_TRY(oc_gpu_wait(self->gpu, mailbox, fmin(expected_seconds, self->engine.batch_seconds),
-                       patience * self->platform.stall_seconds + 10 * fmin(expected_seconds, 60)));
+    /* The expected time is unknown at first and includes any pause, so it is trusted only so far. */
+    const double stall_seconds = (expected_seconds > 0 ? 1 : 10) * self->platform.stall_seconds + 10 * fmin(expected_seconds, 60);
+    /* With nothing queued behind this batch, the device would idle while we nap. */
+    const double urgency = self->submitted_count == self->collected_count ? 16 : 1;
+    OC_TRY(oc_gpu_wait(self->gpu, mailbox, fmin(expected_seconds, self->engine.batch_seconds) / urgency, stall_seconds));
     const double now = oc_now_seconds();
     self->seconds_per_template = (now - self->collected_at_seconds) / count;
     self->collected_at_seconds = now;

@@ -10,6 +10,7 @@ enum {
     OC_SPARE_MAILBOX = OC_GPU_QUEUED_BATCHES, /* for work that is waited for at once */
     OC_MAILBOXES,
     OC_GPU_PEAK_CAPACITY = 1 << 18,
+    OC_LEAST_CHAIN_SLOTS = OC_CHAIN_STAGES + 1,
 };
 
 typedef enum {
@@ -24,11 +25,12 @@ typedef enum {
     OC_HARTLEY,
     OC_LIST_SOURCES,
     OC_LIST_POWERS,
-    /* A small device may lack these. */
+    /* A device may lack these. */
     OC_FLATTEN,
     OC_TRANSFORM_COLUMNS,
     OC_TRANSFORM_ROWS,
     OC_ORDER_BYTES,
+    OC_RUN_CHAIN,
     OC_KERNEL_COUNT
 } oc_kernel_id;
 
@@ -86,6 +88,14 @@ static inline size_t oc_batch_bytes(uint32_t template_count) {
     return offsetof(oc_gpu_batch, templates) + template_count * sizeof(oc_gpu_template);
 }
 
+static inline bool oc_can_chain(const oc_gpu_engine *self) {
+    return self->kernels[OC_RUN_CHAIN] && self->sizes.is_two_pass;
+}
+
+static inline uint32_t oc_sum_groups(const oc_gpu_engine *self) {
+    return oc_divide_up(self->sizes.band.harmonic_end, OC_SUM_GROUP_BINS);
+}
+
 static inline uint32_t oc_groups_for(const oc_gpu_engine *self, uint32_t item_count) {
     return oc_divide_up(item_count, self->gpu->group_threads);
 }
@@ -116,7 +126,8 @@ oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint
 oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count, float scale);
 oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
                              oc_gpu_peak_search search, uint32_t group_count);
-oc_status oc_gpu_queue_energies(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
+/* All stages, for at most `table_count` templates. */
+oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count, oc_gpu_peak_search search);
 /* The spectrum of the first `count` of `samples`, as they are, in bin order. It uses slot 0. */
 oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_t count,
                                  oc_buffer spectrum);

@@ -26,6 +26,7 @@ static const struct {
     [OC_TRANSFORM_COLUMNS] = {"oc_transform_columns", OC_FFT_THREADS},
     [OC_TRANSFORM_ROWS] = {"oc_transform_rows", OC_FFT_THREADS},
     [OC_ORDER_BYTES] = {"oc_order_bytes", OC_FFT_THREADS},
+    [OC_RUN_CHAIN] = {"oc_run_chain", OC_FFT_THREADS},
 };
 
 static oc_status find_kernels(oc_gpu_engine *self) {
@@ -51,7 +52,7 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
                                .batch_unit = 1,
                                .max_batch = OC_MAX_GPU_BATCH,
                                .batches_in_flight = OC_GPU_QUEUED_BATCHES,
-                               .batch_seconds = 0.025};
+                               .batch_seconds = 0.04};
     self->platform = *platform;
     self->stage_times = options->stage_times;
     OC_TRY(platform->api->open(options->device, &self->gpu));

@@ -8,9 +8,8 @@ enum {
     /* Several templates share each launch, since launches cost the host time. */
     MAX_SLOTS = 24,
     TABLES_PER_SLOT = 4,
-    /* The production workunit gets six slots. Longer ones get at least two where there is room. */
-    BUDGET_BYTES = 390000000,
-    LEAST_WANTED_SLOTS = 2,
+    CHAIN_TABLES_PER_SLOT = 12,
+    BUDGET_BYTES = 390000000, /* five or six slots for the production workunit */
 };
 
 oc_status oc_gpu_make_constants(oc_gpu_engine *self) {
@@ -36,7 +35,7 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         .band = sizes->band,
         .chunk_rows = oc_divide_up(sizes->sample_count, OC_ROW_POINTS),
         /* The last group of sums reads a vector past its share. */
-        .slot_bytes = oc_round_up(sizes->band.harmonic_end, OC_SUM_GROUP_BINS) + 256,
+        .slot_bytes = oc_round_up(sizes->band.harmonic_end, OC_FFT_THREADS * OC_SUM_THREAD_BINS) + 256,
         .slot_floats = sizes->band.harmonic_end,
         .table_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
         .normalisation = (float)(1.0 / sizes->fft_length),
@@ -88,7 +87,7 @@ static oc_status plan_library(oc_gpu_engine *self, uint32_t length) {
 /* Whitening needs a slot and a table before the rest is allocated, and their room afterwards. */
 static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     const oc_gpu_sizes *sizes = &self->sizes;
-    const size_t table_count = slot_count * TABLES_PER_SLOT;
+    const size_t table_count = slot_count * (oc_can_chain(self) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
     const size_t chunks = table_count * sizes->chunk_rows * OC_ROW_CHUNKS;
     self->slot_count = (uint32_t)slot_count;
     self->table_count = (uint32_t)table_count;
@@ -122,7 +121,8 @@ oc_status oc_gpu_make_slots(oc_gpu_engine *self) {
     const double slot_bytes = (double)with_one_slot - fixed_bytes;
     /* A third of the card leaves room for the desktop and for other tasks. */
     const double card_share_bytes = (double)self->gpu->device.memory_bytes / 3;
-    const double wanted = fmax(LEAST_WANTED_SLOTS, (BUDGET_BYTES - fixed_bytes) / slot_bytes);
+    /* Longer workunits may pass the budget, for the few slots that keep launches cheap. */
+    const double wanted = fmax(OC_LEAST_CHAIN_SLOTS, (BUDGET_BYTES - fixed_bytes) / slot_bytes);
     size_t count = (size_t)fmax(1, fmin(fmin(wanted, MAX_SLOTS), (card_share_bytes - fixed_bytes) / slot_bytes));
     for (;; count--) {
         const oc_status status = resize_slots(self, count);

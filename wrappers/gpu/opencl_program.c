@@ -45,12 +45,21 @@ static oc_status explain_build_failure(const oc_opencl_gpu *self) {
     return OC_ERROR_OTHER;
 }
 
+/* The major compute capability, from cl_nv_device_attribute_query. */
+static unsigned nvidia_generation(const oc_opencl_gpu *self) {
+    enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 };
+    cl_uint major = 0;
+    if (strcmp(self->gpu.device.vendor, "NVIDIA Corporation") == 0)
+        oc_cl->clGetDeviceInfo(self->device, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+    return major;
+}
+
 oc_status oc_opencl_load_program(oc_gpu *gpu, oc_gpu_code code) {
     oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
     /* Never -cl-mad-enable or a fast-math option: they would let the orbit map be contracted. */
     char options[128];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DOC_GROUP_THREADS=%u -DOC_LOCAL_BYTES=%llu",
-             gpu->group_threads, (unsigned long long)self->local_bytes);
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DOC_GROUP_THREADS=%u -DOC_LOCAL_BYTES=%llu -DOC_NVIDIA_GENERATION=%u",
+             gpu->group_threads, (unsigned long long)self->local_bytes, nvidia_generation(self));
     const uint64_t hash = oc_hash(oc_hash(0, options, strlen(options)), code.data, code.size);
     if (load_cached(self, hash, options))
         return OC_OK;

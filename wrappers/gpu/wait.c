@@ -5,7 +5,8 @@
 
 /* Each waking costs some ten microseconds of CPU. While a second batch is queued, being late by a
  * fraction of a batch costs the device nothing. */
-static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.02, naps_per_wait = 4;
+static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.02, naps_per_wait = 3;
+static const double longest_share = 0.125; /* of the time waited, once that is the longer guide */
 
 oc_status oc_gpu_wait(oc_gpu *gpu, unsigned mark, double expected_seconds, double stall_seconds) {
     /* Naps are counted, and not the clock, which also runs while the process or machine sleeps. */
@@ -14,7 +15,7 @@ oc_status oc_gpu_wait(oc_gpu *gpu, unsigned mark, double expected_seconds, doubl
         OC_TRY(gpu->api->poll_mark(gpu, mark, &reached));
         if (reached)
             return OC_OK;
-        const double wanted_seconds = fmax(expected_seconds, waited_seconds) / naps_per_wait;
+        const double wanted_seconds = fmax(expected_seconds / naps_per_wait, waited_seconds * longest_share);
         const double nap_seconds = fmin(most_nap_seconds, fmax(least_nap_seconds, wanted_seconds));
         oc_sleep_seconds(nap_seconds);
         waited_seconds += nap_seconds;

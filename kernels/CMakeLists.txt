@@ -1,7 +1,7 @@
 add_subdirectory(device)
 
 add_library(oc_kernels STATIC
-  backends.c centring.c self_test.c two_pass.c
+  backends.c centring.c comparison.c self_test.c two_pass.c
   reference/reference.c
   cpu/cpu.c cpu/dispatch.c cpu/peaks.c cpu/plan.c cpu/runs.c cpu/spectrum.c
   gpu/batches.c gpu/device.c gpu/gpu.c gpu/inspection.c gpu/series.c gpu/stages.c gpu/workspace.c

@@ -1,6 +1,7 @@
 #include "app/bench/measure.h"
 
 #include "app/bench/baseline.h"
+#include "kernels/reference/reference.h"
 #include "wrappers/clock.h"
 #include "wrappers/memory.h"
 
@@ -80,6 +81,15 @@ static oc_status time_stages(const oc_workload *workload, oc_engine *engine, dou
     return OC_OK;
 }
 
+static oc_status check_stages(const oc_workload *workload, oc_engine *engine, oc_differences *differences) {
+    oc_task raw = workload->task;
+    raw.series = workload->raw_series;
+    const oc_bank bank = workload->job.bank;
+    const oc_comparison comparison = {&oc_reference_backend, &raw, &bank.orbits[bank.count / 2], 1};
+    const oc_status status = oc_compare_stages(engine, &comparison, differences);
+    return status == OC_OK ? OC_OK : OC_FAIL(status, "%s: %s", engine->backend->name, oc_error_message());
+}
+
 oc_status oc_measure(const oc_workload *workload, oc_engine_request request, double total_seconds,
                      oc_measurement *measurement) {
     *measurement = (oc_measurement){0};
@@ -90,6 +100,8 @@ oc_status oc_measure(const oc_workload *workload, oc_engine_request request, dou
     OC_TRY(oc_open_engine(&request, &engine));
     measurement->open_seconds = oc_now_seconds() - start_seconds;
     oc_status status = time_whole(workload, engine, total_seconds, &state, measurement);
+    if (status == OC_OK && engine->backend != &oc_reference_backend)
+        status = check_stages(workload, engine, &measurement->differences);
     oc_engine_close(engine);
     OC_TRY(status);
 

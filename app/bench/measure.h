@@ -1,8 +1,10 @@
-/* Times one back end, in rounds that alternate with its baseline. */
+/* Checks one back end against the reference stage by stage, and times it in rounds that alternate
+ * with its baseline. */
 #ifndef OC_MEASURE_H
 #define OC_MEASURE_H
 
 #include "app/bench/workload.h"
+#include "kernels/comparison.h"
 
 typedef struct {
     const char *backend, *library;
@@ -11,6 +13,7 @@ typedef struct {
     double open_seconds, load_seconds;        /* loading is whitening and planning */
     double host_cpu_share;                    /* of one core, in the template loop */
     double host_memory_bytes, device_memory_bytes;
+    oc_differences differences; /* from the reference */
     oc_stage_times stages; /* for one template */
 } oc_measurement;
 

@@ -13,7 +13,8 @@ static void print_stages(const oc_measurement *row) {
     printf("%-10s %s (%s)\n%10s", row->backend, row->device.name, row->device.driver, "");
     for (int stage = 0; stage < OC_MAX_STAGES && row->stages.names[stage]; stage++)
         printf("%s %s %.3g", stage ? "," : "", row->stages.names[stage], 1e3 * row->stages.seconds[stage]);
-    putchar('\n');
+    printf("\n%10s off the reference by: series %.1e, powers %.1e, sums %.1e\n", "",
+           row->differences.series, row->differences.powers, row->differences.sums);
 }
 
 void oc_print_table(const oc_workload *workload, const oc_measurement *measurements, unsigned count) {
@@ -34,7 +35,7 @@ static json_t *row_as_json(const oc_measurement *row) {
     for (int stage = 0; stage < OC_MAX_STAGES && row->stages.names[stage]; stage++)
         json_object_set_new(stages, row->stages.names[stage], json_real(row->stages.seconds[stage]));
     // clang-format off
-    return json_pack("{ss ss ss ss sf sf sf sf sf sf sf sf sf so}",
+    return json_pack("{ss ss ss ss sf sf sf sf sf sf sf sf sf so s{sf sf sf}}",
         "backend", row->backend, "device", row->device.name, "driver", row->device.driver,
         "library", row->library,
         "template_seconds", row->template_seconds, "library_seconds", row->library_seconds,
@@ -42,7 +43,9 @@ static json_t *row_as_json(const oc_measurement *row) {
         "open_seconds", row->open_seconds, "load_seconds", row->load_seconds,
         "setup_ratio", (row->open_seconds + row->load_seconds) / row->library_seconds,
         "host_cpu_share", row->host_cpu_share, "host_memory_bytes", row->host_memory_bytes,
-        "device_memory_bytes", row->device_memory_bytes, "stage_seconds", stages);
+        "device_memory_bytes", row->device_memory_bytes, "stage_seconds", stages,
+        "differences", "series", row->differences.series, "powers", row->differences.powers,
+        "sums", row->differences.sums);
     // clang-format on
 }
 

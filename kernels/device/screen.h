@@ -24,11 +24,11 @@ OC_INLINE uint32_t oc_screen_cut(float threshold, float scale, uint32_t level) {
 }
 
 /* Fits the 16-harmonic threshold into a byte, unless flooring would then cost another level more
- * than a quarter of its threshold. */
+ * than half of its threshold. */
 OC_INLINE float oc_screen_scale(oc_thresholds thresholds) {
     float scale = 1e-30f;
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        const float units = level == OC_LEVELS - 1 ? OC_SCREEN_TOP : (float)(4 << level);
+        const float units = level == OC_LEVELS - 1 ? OC_SCREEN_TOP : (float)(2 << level);
         const float wanted = units / (thresholds.sum[level] + 1e-30f);
         scale = wanted > scale ? wanted : scale;
     }

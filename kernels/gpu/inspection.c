@@ -1,5 +1,5 @@
 #include "kernels/gpu/engine.h"
-#include "kernels/self_test.h"
+#include "kernels/comparison.h"
 #include "wrappers/memory.h"
 
 static oc_status read_sources(oc_gpu_engine *self, oc_inspection *inspection) {

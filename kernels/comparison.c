@@ -1,0 +1,154 @@
+#include "kernels/comparison.h"
+
+#include "kernels/cpu/cpu.h"
+#include "wrappers/memory.h"
+
+/* docs/numerics.md has the differences between honest back ends, which are far smaller. */
+static const float tolerance = 2e-4f;
+
+static oc_status open_cpu(const oc_backend *backend, const oc_task *task, oc_engine **cpu) {
+    OC_TRY(backend->open(&(oc_engine_options){.thread_count = 1}, cpu));
+    return backend->load(*cpu, task);
+}
+
+static const oc_peak *find_bin(const oc_toplist *list, uint32_t level, uint32_t bin) {
+    for (uint32_t place = 0; place < list->count[level]; place++)
+        if (list->peaks[level][place].bin == bin)
+            return &list->peaks[level][place];
+    return NULL;
+}
+
+/* Each peak of `list` must be in `other`, unless it is near enough to `cuts` to have dropped out. */
+static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, oc_thresholds cuts,
+                               float rounding_power, double *largest) {
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        for (uint32_t place = 0; place < list->count[level]; place++) {
+            const oc_peak peak = list->peaks[level][place], *twin = find_bin(other, level, peak.bin);
+            const float allowed = tolerance * peak.sum + rounding_power;
+            if (twin)
+                *largest = fmax(*largest, fabs((double)twin->sum / peak.sum - 1));
+            if (twin ? fabsf(twin->sum - peak.sum) > allowed : peak.sum - cuts.sum[level] > 2 * allowed)
+                return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                               "at the harmonic sums stage, it and the CPU have %g and %g for %u "
+                               "harmonics of bin %u",
+                               peak.sum, twin ? twin->sum : 0, 1U << level, peak.bin);
+        }
+    }
+    return OC_OK;
+}
+
+static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task, oc_orbit orbit, double *largest) {
+    /* An FFT's rounding errors follow the whole energy, which matters beside a very bright signal. */
+    double energy = 0;
+    for (uint32_t n = 0; n < task->sizes.sample_count; n++)
+        energy += (double)task->series[n] * task->series[n];
+    const float rounding_power = (float)(1e-10 * energy);
+
+    oc_toplist expected = {0}, found = {0};
+    oc_batch batch = {.orbits = &orbit, .count = 1};
+    OC_TRY(oc_engine_run(cpu, &batch, &expected));
+    const oc_thresholds cpu_cuts = oc_toplist_raise(&expected, batch.thresholds);
+    for (uint32_t level = 0; level < OC_LEVELS; level++)
+        batch.thresholds.sum[level] = 0.99f * cpu_cuts.sum[level];
+    OC_TRY(oc_engine_run(engine, &batch, &found));
+    const oc_thresholds cuts = oc_toplist_raise(&found, cpu_cuts);
+    OC_TRY(find_peaks_in(&expected, &found, cuts, rounding_power, largest));
+    return find_peaks_in(&found, &expected, cuts, rounding_power, largest);
+}
+
+oc_status oc_check_against_cpu(oc_engine *engine, const oc_task *task, oc_orbit orbit) {
+    oc_engine *cpu = NULL;
+    oc_status status = open_cpu(&oc_cpu_backend, task, &cpu);
+    if (status == OC_OK)
+        status = compare_peaks(engine, cpu, task, orbit, &(double){0});
+    oc_engine_close(cpu);
+    return status;
+}
+
+typedef struct {
+    oc_engine *engine;
+    oc_task task;
+    oc_inspection seen;
+} test_side;
+
+/* Each difference counts relative to the expected value plus the typical one. */
+static oc_status compare_values(const char *stage, const float *found, const float *expected,
+                                uint32_t first, uint32_t end, double *largest) {
+    double typical = 1e-30;
+    for (uint32_t place = first; place < end; place++)
+        typical += fabsf(expected[place]);
+    typical /= end - first;
+    for (uint32_t place = first; place < end; place++) {
+        const double difference = fabsf(found[place] - expected[place]) / (typical + fabsf(expected[place]));
+        if (!(difference <= tolerance))
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the %s stage, value %u is %g where the CPU has %g",
+                           stage, place, found[place], expected[place]);
+        *largest = difference > *largest ? difference : *largest;
+    }
+    return OC_OK;
+}
+
+static oc_status compare_sources(const oc_inspection *found, const oc_inspection *expected) {
+    if (found->length != expected->length)
+        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the resampling stage, the length is %u and not %u",
+                       found->length, expected->length);
+    for (uint32_t sample = 0; sample < expected->length; sample++)
+        if (found->sources[sample] != expected->sources[sample])
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the resampling stage, sample %u copies %u and not %u",
+                           sample, found->sources[sample], expected->sources[sample]);
+    return OC_OK;
+}
+
+static oc_status compare_stages(test_side *tested, test_side *trusted, oc_orbit orbit, oc_differences *largest) {
+    const oc_sizes *sizes = &trusted->task.sizes;
+    OC_TRY(tested->engine->backend->inspect(tested->engine, orbit, &tested->seen));
+    OC_TRY(trusted->engine->backend->inspect(trusted->engine, orbit, &trusted->seen));
+    if (trusted->task.settings.whiten)
+        OC_TRY(compare_values("whitening", tested->seen.series, trusted->seen.series, 0,
+                              sizes->sample_count, &largest->series));
+    OC_TRY(compare_sources(&tested->seen, &trusted->seen));
+    OC_TRY(compare_values("FFT", tested->seen.powers, trusted->seen.powers, sizes->band.first_bin,
+                          sizes->band.harmonic_end, &largest->powers));
+    return compare_peaks(tested->engine, trusted->engine, &trusted->task, orbit, &largest->sums);
+}
+
+static oc_status make_side(const oc_task *model, test_side *side) {
+    const oc_sizes *sizes = &model->sizes;
+    side->task = *model;
+    OC_NEW_PAGES(side->task.series, sizes->sample_count);
+    OC_NEW_PAGES(side->seen.series, sizes->sample_count);
+    OC_NEW_PAGES(side->seen.sources, sizes->sample_count);
+    OC_NEW_PAGES(side->seen.powers, sizes->band.harmonic_end);
+    memcpy(side->task.series, model->series, sizes->sample_count * sizeof(float));
+    return OC_OK;
+}
+
+static void free_side(test_side *side) {
+    oc_free_pages(side->task.series);
+    oc_free_pages(side->seen.series);
+    oc_free_pages(side->seen.sources);
+    oc_free_pages(side->seen.powers);
+}
+
+static oc_status compare_sides(const oc_comparison *comparison, test_side *tested, test_side *trusted,
+                               oc_differences *largest) {
+    OC_TRY(make_side(comparison->task, tested));
+    OC_TRY(make_side(comparison->task, trusted));
+    OC_TRY(open_cpu(comparison->trusted, &trusted->task, &trusted->engine));
+    OC_TRY(tested->engine->backend->load(tested->engine, &tested->task));
+    for (uint32_t orbit = 0; orbit < comparison->orbit_count; orbit++) {
+        OC_TRY(oc_task_poll(comparison->task));
+        OC_TRY(compare_stages(tested, trusted, comparison->orbits[orbit], largest));
+    }
+    return OC_OK;
+}
+
+oc_status oc_compare_stages(oc_engine *engine, const oc_comparison *comparison, oc_differences *largest) {
+    *largest = (oc_differences){0};
+    test_side tested = {engine}, trusted = {NULL};
+    const oc_status status = compare_sides(comparison, &tested, &trusted, largest);
+    oc_engine_close(trusted.engine);
+    free_side(&tested);
+    free_side(&trusted);
+    return status;
+}

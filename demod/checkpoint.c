@@ -102,8 +102,9 @@ static oc_status parse(const char *path, oc_bytes file, const oc_checkpoint_scop
     uint64_t job_hash;
     OC_TAKE(cursor, version);
     if (version != format_version)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: the checkpoint has format %u; this program reads %u",
-                       path, version, format_version);
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "%s: the checkpoint has format %u; this program reads %u", path, version,
+                       format_version);
     if (file.size < file_bytes(0))
         return damaged(path);
     oc_search_state found = {.witnesses = state->witnesses};

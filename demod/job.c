@@ -62,7 +62,8 @@ static oc_status read_member(const oc_job *job, uint32_t member, oc_workunit *wo
 static oc_status check_member(oc_job *job, uint32_t member) {
     oc_workunit workunit;
     oc_sizes sizes;
-    const oc_status status = read_member(job, member, &workunit, &sizes, &job->search_hashes[member]);
+    const oc_status status =
+        read_member(job, member, &workunit, &sizes, &job->search_hashes[member]);
     oc_workunit_free(&workunit);
     if (status == OC_OK && oc_band_is_empty(sizes.band))
         oc_log(OC_LOG_WARNING,

@@ -42,7 +42,8 @@ static oc_status fill_queue(search_loop *loop) {
     return OC_OK;
 }
 
-/* Batches start small and at most double, so that the thresholds have risen before they are long. */
+/* Batches start small and at most double, so that the thresholds have risen before they are long.
+ */
 static void resize_batches(search_loop *loop, uint32_t collected_count) {
     const oc_engine *engine = loop->search->engine;
     const double now = oc_now_seconds();

@@ -17,7 +17,7 @@ struct oc_search {
     const oc_task *task;
     const oc_orbit *orbits; /* `template_count` of them */
     uint32_t first_template_id, template_count;
-    uint32_t batch_size;          /* 0 sizes batches from the measured speed */
+    uint32_t batch_size;           /* 0 sizes batches from the measured speed */
     double check_interval_seconds; /* between comparisons with the CPU */
 
     /* Loads the task into the engine: at the start, and again after a fault. */

@@ -100,7 +100,8 @@ oc_status oc_synthesise_bank(const oc_recipe *recipe, uint32_t count, oc_bank *b
     bank->orbits[0] = (oc_orbit){1000, 0, 0};
     for (uint32_t place = 1; place < count; place++) {
         const double period_s = observation_s / gsl_ran_flat(generator, 0.1, 0.4);
-        const double radius_lt_s = gsl_ran_flat(generator, 0, most_speed_over_c) * period_s / 2 / M_PI;
+        const double radius_lt_s =
+            gsl_ran_flat(generator, 0, most_speed_over_c) * period_s / 2 / M_PI;
         bank->orbits[place] = (oc_orbit){(float)period_s, (float)radius_lt_s,
                                          (float)gsl_ran_flat(generator, 0, 2 * M_PI)};
     }

@@ -6,8 +6,8 @@
 #include "wrappers/log.h"
 #include "wrappers/threads.h"
 
-const oc_backend *const oc_backends[OC_BACKEND_COUNT] = {
-    &oc_cuda_backend, &oc_opencl_backend, &oc_cpu_backend, &oc_reference_backend};
+const oc_backend *const oc_backends[OC_BACKEND_COUNT] = {&oc_cuda_backend, &oc_opencl_backend,
+                                                         &oc_cpu_backend, &oc_reference_backend};
 
 oc_engine_request_options oc_engine_options_for(oc_engine_request *request) {
     *request = (oc_engine_request){

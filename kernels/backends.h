@@ -12,7 +12,7 @@ enum { OC_BACKEND_COUNT = 4 };
 extern const oc_backend *const oc_backends[OC_BACKEND_COUNT];
 
 typedef struct {
-    const char *backend_name; /* or "auto" */
+    const char *backend_name;  /* or "auto" */
     oc_engine_options options; /* its device may be OC_BEST_DEVICE */
 } oc_engine_request;
 

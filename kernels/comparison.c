@@ -18,16 +18,19 @@ static const oc_peak *find_bin(const oc_toplist *list, uint32_t level, uint32_t 
     return NULL;
 }
 
-/* Each peak of `list` must be in `other`, unless it is near enough to `cuts` to have dropped out. */
+/* Each peak of `list` must be in `other`, unless it is near enough to `cuts` to have dropped out.
+ */
 static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, oc_thresholds cuts,
                                float rounding_power, double *largest) {
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
         for (uint32_t place = 0; place < list->count[level]; place++) {
-            const oc_peak peak = list->peaks[level][place], *twin = find_bin(other, level, peak.bin);
+            const oc_peak peak = list->peaks[level][place],
+                          *twin = find_bin(other, level, peak.bin);
             const float allowed = tolerance * peak.sum + rounding_power;
             if (twin)
                 *largest = fmax(*largest, fabs((double)twin->sum / peak.sum - 1));
-            if (twin ? fabsf(twin->sum - peak.sum) > allowed : peak.sum - cuts.sum[level] > 2 * allowed)
+            if (twin ? fabsf(twin->sum - peak.sum) > allowed
+                     : peak.sum - cuts.sum[level] > 2 * allowed)
                 return OC_FAIL(OC_ERROR_DEVICE_WRONG,
                                "at the harmonic sums stage, it and the CPU have %g and %g for %u "
                                "harmonics of bin %u",
@@ -37,8 +40,10 @@ static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, 
     return OC_OK;
 }
 
-static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task, oc_orbit orbit, double *largest) {
-    /* An FFT's rounding errors follow the whole energy, which matters beside a very bright signal. */
+static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task,
+                               oc_orbit orbit, double *largest) {
+    /* An FFT's rounding errors follow the whole energy, which matters beside a very bright signal.
+     */
     double energy = 0;
     for (uint32_t n = 0; n < task->sizes.sample_count; n++)
         energy += (double)task->series[n] * task->series[n];
@@ -79,10 +84,12 @@ static oc_status compare_values(const char *stage, const float *found, const flo
         typical += fabsf(expected[place]);
     typical /= end - first;
     for (uint32_t place = first; place < end; place++) {
-        const double difference = fabsf(found[place] - expected[place]) / (typical + fabsf(expected[place]));
+        const double difference =
+            fabsf(found[place] - expected[place]) / (typical + fabsf(expected[place]));
         if (!(difference <= tolerance))
-            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the %s stage, value %u is %g where the CPU has %g",
-                           stage, place, found[place], expected[place]);
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                           "at the %s stage, value %u is %g where the CPU has %g", stage, place,
+                           found[place], expected[place]);
         *largest = difference > *largest ? difference : *largest;
     }
     return OC_OK;
@@ -90,16 +97,19 @@ static oc_status compare_values(const char *stage, const float *found, const flo
 
 static oc_status compare_sources(const oc_inspection *found, const oc_inspection *expected) {
     if (found->length != expected->length)
-        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the resampling stage, the length is %u and not %u",
-                       found->length, expected->length);
+        return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                       "at the resampling stage, the length is %u and not %u", found->length,
+                       expected->length);
     for (uint32_t sample = 0; sample < expected->length; sample++)
         if (found->sources[sample] != expected->sources[sample])
-            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the resampling stage, sample %u copies %u and not %u",
-                           sample, found->sources[sample], expected->sources[sample]);
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                           "at the resampling stage, sample %u copies %u and not %u", sample,
+                           found->sources[sample], expected->sources[sample]);
     return OC_OK;
 }
 
-static oc_status compare_stages(test_side *tested, test_side *trusted, oc_orbit orbit, oc_differences *largest) {
+static oc_status compare_stages(test_side *tested, test_side *trusted, oc_orbit orbit,
+                                oc_differences *largest) {
     const oc_sizes *sizes = &trusted->task.sizes;
     OC_TRY(tested->engine->backend->inspect(tested->engine, orbit, &tested->seen));
     OC_TRY(trusted->engine->backend->inspect(trusted->engine, orbit, &trusted->seen));
@@ -130,8 +140,8 @@ static void free_side(test_side *side) {
     oc_free_pages(side->seen.powers);
 }
 
-static oc_status compare_sides(const oc_comparison *comparison, test_side *tested, test_side *trusted,
-                               oc_differences *largest) {
+static oc_status compare_sides(const oc_comparison *comparison, test_side *tested,
+                               test_side *trusted, oc_differences *largest) {
     OC_TRY(make_side(comparison->task, tested));
     OC_TRY(make_side(comparison->task, trusted));
     OC_TRY(open_cpu(comparison->trusted, &trusted->task, &trusted->engine));
@@ -143,7 +153,8 @@ static oc_status compare_sides(const oc_comparison *comparison, test_side *teste
     return OC_OK;
 }
 
-oc_status oc_compare_stages(oc_engine *engine, const oc_comparison *comparison, oc_differences *largest) {
+oc_status oc_compare_stages(oc_engine *engine, const oc_comparison *comparison,
+                            oc_differences *largest) {
     *largest = (oc_differences){0};
     test_side tested = {engine}, trusted = {NULL};
     const oc_status status = compare_sides(comparison, &tested, &trusted, largest);

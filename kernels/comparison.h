@@ -18,7 +18,8 @@ typedef struct {
 } oc_differences;
 
 /* Every stage. Load the engine again before using it further. */
-oc_status oc_compare_stages(oc_engine *engine, const oc_comparison *comparison, oc_differences *largest);
+oc_status oc_compare_stages(oc_engine *engine, const oc_comparison *comparison,
+                            oc_differences *largest);
 
 /* One template's best sums. `task` has the series that `engine` has loaded, and is not whitened. */
 oc_status oc_check_against_cpu(oc_engine *engine, const oc_task *task, oc_orbit orbit);

@@ -17,9 +17,9 @@ static oc_status run_self_test(oc_engine *engine, oc_task *task, uint32_t sample
     OC_TRY(oc_compute_sizes(&task->settings, sample_count, recipe.sample_us, &task->sizes));
     OC_NEW_PAGES(task->series, sample_count);
     OC_TRY(oc_synthesise_series(&recipe, task->series));
-    const oc_comparison comparison = {
-        engine->backend == &oc_cpu_backend ? &oc_reference_backend : &oc_cpu_backend, task,
-        test_orbits, OC_COUNT_OF(test_orbits)};
+    const oc_comparison comparison = {engine->backend == &oc_cpu_backend ? &oc_reference_backend
+                                                                         : &oc_cpu_backend,
+                                      task, test_orbits, OC_COUNT_OF(test_orbits)};
     return oc_compare_stages(engine, &comparison, &(oc_differences){0});
 }
 

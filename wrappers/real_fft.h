@@ -14,7 +14,8 @@ typedef struct {
 typedef struct fftwf_plan_s oc_real_fft;
 
 /* `samples` has `length` values and `spectrum` has length / 2 + 1; they may be one array. Arrays
- * come from oc_allocate_pages(). Planning leaves them untouched, and is for one thread at a time. */
+ * come from oc_allocate_pages(). Planning leaves them untouched, and is for one thread at a time.
+ */
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
                                    oc_real_fft **plan);
 oc_status oc_real_fft_plan_inverse(uint32_t length, oc_complex *spectrum, float *samples,

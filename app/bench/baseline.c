@@ -13,7 +13,8 @@ static void fill(const oc_task *task, float *values, size_t count) {
         values[n] = task->series[n % task->sizes.sample_count];
 }
 
-static oc_status time_fftw(const oc_task *task, float *samples, oc_complex *spectrum, double *seconds) {
+static oc_status time_fftw(const oc_task *task, float *samples, oc_complex *spectrum,
+                           double *seconds) {
     oc_real_fft *plan;
     OC_TRY(oc_real_fft_plan_forward(task->sizes.fft_length, samples, spectrum, &plan));
     oc_real_fft_forward(plan, samples, spectrum); /* touches the pages */
@@ -25,7 +26,8 @@ static oc_status time_fftw(const oc_task *task, float *samples, oc_complex *spec
 }
 
 /* Polls without sleeping, so that no nap is counted. */
-static oc_status run_transforms(oc_gpu *gpu, const oc_gpu_buffer *buffers, unsigned count, double *seconds) {
+static oc_status run_transforms(oc_gpu *gpu, const oc_gpu_buffer *buffers, unsigned count,
+                                double *seconds) {
     const double start_seconds = oc_now_seconds();
     for (unsigned done = 0; done < count; done++)
         OC_TRY(gpu->api->run_fft(gpu, buffers[0], buffers[1]));

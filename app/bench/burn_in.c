@@ -15,12 +15,14 @@ typedef struct {
 /* One device gives the same bits every time, so any difference is a fault. */
 static oc_status run_pass(burner *self) {
     oc_search_state state = {0};
-    OC_TRY(oc_workload_search(self->workload, self->engine, self->pass_templates, INFINITY, &state));
+    OC_TRY(
+        oc_workload_search(self->workload, self->engine, self->pass_templates, INFINITY, &state));
     if (self->pass_count++ == 0)
         self->first_pass = state.toplist;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are the point
     if (memcmp(&state.toplist, &self->first_pass, sizeof state.toplist) != 0)
-        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "%s (driver %s) gave other results in pass %u than in pass 1",
+        return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                       "%s (driver %s) gave other results in pass %u than in pass 1",
                        self->engine->device.name, self->engine->device.driver, self->pass_count);
     return OC_OK;
 }
@@ -44,20 +46,23 @@ static oc_status burn(burner *self, double seconds) {
     OC_TRY(oc_workload_load(self->workload, self->engine));
     OC_TRY(oc_templates_in(self->workload, self->engine, fmin(most_pass_seconds, log_seconds),
                            &(oc_search_state){0}, &self->pass_templates));
-    printf("Burning in %s: %s (%s)\n", engine->backend->name, engine->device.name, engine->device.driver);
+    printf("Burning in %s: %s (%s)\n", engine->backend->name, engine->device.name,
+           engine->device.driver);
     const double start_seconds = oc_now_seconds();
     for (double elapsed_seconds = 0; elapsed_seconds < seconds;) {
         double rate;
         OC_TRY(run_interval(self, fmin(log_seconds, seconds - elapsed_seconds), &rate));
         elapsed_seconds = oc_now_seconds() - start_seconds;
-        printf("%8.1f s %10.1f templates/s %8u passes checked\n", elapsed_seconds, rate, self->pass_count);
+        printf("%8.1f s %10.1f templates/s %8u passes checked\n", elapsed_seconds, rate,
+               self->pass_count);
         fflush(stdout);
     }
     printf("Passed\n");
     return OC_OK;
 }
 
-oc_status oc_burn_in(const oc_workload *workload, const oc_engine_request *request, double seconds) {
+oc_status oc_burn_in(const oc_workload *workload, const oc_engine_request *request,
+                     double seconds) {
     /* With no threshold every level fills with peaks, so that each pass has 500 values to match. */
     oc_workload busy = *workload;
     busy.task.settings.false_alarm = 1;

@@ -7,7 +7,8 @@
 static const char usage[] =
     "Usage: orbitcomb-bench [options]\n\n"
     "Times back ends beside a bare library transform of the same length. With --backend auto that\n"
-    "is every GPU back end with a GPU, the CPU on one thread and on --nthreads, and the reference.\n"
+    "is every GPU back end with a GPU, the CPU on one thread and on --nthreads, and the "
+    "reference.\n"
     "With no -i it searches generated noise, and the defaults are -P 3 -f 400 -A 0.08 -W.";
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
     bool json;
 } command_line;
 
-static oc_status parse_with(oc_settings defaults, int argc, char **argv, command_line *line, bool *answered) {
+static oc_status parse_with(oc_settings defaults, int argc, char **argv, command_line *line,
+                            bool *answered) {
     *line = (command_line){.sample_count = 1 << 22, .template_count = 6662, .seconds = 5};
     const oc_job_options job_options = oc_job_request_options(&line->job);
     const oc_engine_request_options engine_options = oc_engine_options_for(&line->engine);
@@ -39,7 +41,8 @@ static oc_status parse_with(oc_settings defaults, int argc, char **argv, command
     return oc_parse_arguments(&command, argc, argv, answered);
 }
 
-/* A user's workunit gets the search's own defaults, so that one command line serves both programs. */
+/* A user's workunit gets the search's own defaults, so that one command line serves both programs.
+ */
 static oc_status parse(int argc, char **argv, command_line *line, bool *answered) {
     OC_TRY(parse_with(oc_default_settings, argc, argv, line, answered));
     if (*answered || line->job.inputs.count > 0)
@@ -87,10 +90,12 @@ static oc_status measure_all(const command_line *line, const oc_workload *worklo
 
 static oc_status run(const command_line *line) {
     oc_workload workload;
-    oc_status status = oc_workload_open(&line->job, line->sample_count, line->template_count, &workload);
+    oc_status status =
+        oc_workload_open(&line->job, line->sample_count, line->template_count, &workload);
     if (status == OC_OK)
-        status = line->burn_in_minutes > 0 ? oc_burn_in(&workload, &line->engine, 60 * line->burn_in_minutes)
-                                           : measure_all(line, &workload);
+        status = line->burn_in_minutes > 0
+                     ? oc_burn_in(&workload, &line->engine, 60 * line->burn_in_minutes)
+                     : measure_all(line, &workload);
     oc_workload_close(&workload);
     return status;
 }

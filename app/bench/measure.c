@@ -29,7 +29,8 @@ oc_status oc_templates_in(const oc_workload *workload, oc_engine *engine, double
         OC_TRY(oc_workload_search(workload, engine, tried, INFINITY, state));
         const double took_seconds = oc_now_seconds() - start_seconds;
         if (round > 0 && (took_seconds >= seconds / 8 || tried == bank_count)) {
-            const uint32_t wanted = (uint32_t)fmin(bank_count, ceil(tried * seconds / took_seconds));
+            const uint32_t wanted =
+                (uint32_t)fmin(bank_count, ceil(tried * seconds / took_seconds));
             *count = oc_min_u32(oc_round_up(wanted, engine->batch_unit), bank_count);
             return OC_OK;
         }
@@ -45,7 +46,8 @@ static oc_status time_rounds(const oc_workload *workload, oc_engine *engine, uin
         const double took_seconds = oc_now_seconds() - start_seconds;
         cpu_shares[round] = (oc_cpu_seconds() - start_cpu_seconds) / took_seconds;
         template_seconds[round] = took_seconds / count;
-        OC_TRY(oc_time_baseline(engine, &workload->task, &measurement->library, &library_seconds[round]));
+        OC_TRY(oc_time_baseline(engine, &workload->task, &measurement->library,
+                                &library_seconds[round]));
     }
     measurement->template_seconds = median(template_seconds);
     measurement->library_seconds = median(library_seconds);
@@ -81,13 +83,15 @@ static oc_status time_stages(const oc_workload *workload, oc_engine *engine, dou
     return OC_OK;
 }
 
-static oc_status check_stages(const oc_workload *workload, oc_engine *engine, oc_differences *differences) {
+static oc_status check_stages(const oc_workload *workload, oc_engine *engine,
+                              oc_differences *differences) {
     oc_task raw = workload->task;
     raw.series = workload->raw_series;
     const oc_bank bank = workload->job.bank;
     const oc_comparison comparison = {&oc_reference_backend, &raw, &bank.orbits[bank.count / 2], 1};
     const oc_status status = oc_compare_stages(engine, &comparison, differences);
-    return status == OC_OK ? OC_OK : OC_FAIL(status, "%s: %s", engine->backend->name, oc_error_message());
+    return status == OC_OK ? OC_OK
+                           : OC_FAIL(status, "%s: %s", engine->backend->name, oc_error_message());
 }
 
 oc_status oc_measure(const oc_workload *workload, oc_engine_request request, double total_seconds,

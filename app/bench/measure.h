@@ -14,7 +14,7 @@ typedef struct {
     double host_cpu_share;                    /* of one core, in the template loop */
     double host_memory_bytes, device_memory_bytes;
     oc_differences differences; /* from the reference */
-    oc_stage_times stages; /* for one template */
+    oc_stage_times stages;      /* for one template */
 } oc_measurement;
 
 oc_status oc_measure(const oc_workload *workload, oc_engine_request request, double total_seconds,

@@ -12,12 +12,14 @@ static void print_row(const oc_measurement *row) {
 static void print_stages(const oc_measurement *row) {
     printf("%-10s %s (%s)\n%10s", row->backend, row->device.name, row->device.driver, "");
     for (int stage = 0; stage < OC_MAX_STAGES && row->stages.names[stage]; stage++)
-        printf("%s %s %.3g", stage ? "," : "", row->stages.names[stage], 1e3 * row->stages.seconds[stage]);
+        printf("%s %s %.3g", stage ? "," : "", row->stages.names[stage],
+               1e3 * row->stages.seconds[stage]);
     printf("\n%10s off the reference by: series %.1e, powers %.1e, sums %.1e\n", "",
            row->differences.series, row->differences.powers, row->differences.sums);
 }
 
-void oc_print_table(const oc_workload *workload, const oc_measurement *measurements, unsigned count) {
+void oc_print_table(const oc_workload *workload, const oc_measurement *measurements,
+                    unsigned count) {
     const oc_task *task = &workload->task;
     printf("%u samples, FFT length %u, %u templates, up to %g Hz\n\n", task->sizes.sample_count,
            task->sizes.fft_length, workload->job.bank.count, task->settings.max_frequency_hz);
@@ -33,7 +35,8 @@ void oc_print_table(const oc_workload *workload, const oc_measurement *measureme
 static json_t *row_as_json(const oc_measurement *row) {
     json_t *stages = json_object();
     for (int stage = 0; stage < OC_MAX_STAGES && row->stages.names[stage]; stage++)
-        json_object_set_new(stages, row->stages.names[stage], json_real(row->stages.seconds[stage]));
+        json_object_set_new(stages, row->stages.names[stage],
+                            json_real(row->stages.seconds[stage]));
     // clang-format off
     return json_pack("{ss ss ss ss sf sf sf sf sf sf sf sf sf so s{sf sf sf}}",
         "backend", row->backend, "device", row->device.name, "driver", row->device.driver,
@@ -49,7 +52,8 @@ static json_t *row_as_json(const oc_measurement *row) {
     // clang-format on
 }
 
-oc_status oc_print_json(const oc_workload *workload, const oc_measurement *measurements, unsigned count) {
+oc_status oc_print_json(const oc_workload *workload, const oc_measurement *measurements,
+                        unsigned count) {
     json_t *rows = json_array();
     bool whole = true;
     for (unsigned place = 0; place < count; place++)

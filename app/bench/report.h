@@ -4,7 +4,9 @@
 
 #include "app/bench/measure.h"
 
-void oc_print_table(const oc_workload *workload, const oc_measurement *measurements, unsigned count);
-oc_status oc_print_json(const oc_workload *workload, const oc_measurement *measurements, unsigned count);
+void oc_print_table(const oc_workload *workload, const oc_measurement *measurements,
+                    unsigned count);
+oc_status oc_print_json(const oc_workload *workload, const oc_measurement *measurements,
+                        unsigned count);
 
 #endif

@@ -11,7 +11,8 @@ typedef struct {
     float *raw_series; /* loading overwrites the task's */
 } oc_workload;
 
-/* `sample_count` and `template_count` apply where the request names no file. Close it in any case. */
+/* `sample_count` and `template_count` apply where the request names no file. Close it in any case.
+ */
 oc_status oc_workload_open(const oc_job_request *request, uint32_t sample_count,
                            uint32_t template_count, oc_workload *workload);
 void oc_workload_close(oc_workload *workload);

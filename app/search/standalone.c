@@ -11,7 +11,8 @@ static void describe(const oc_standalone_host *self, const oc_progress *progress
                      char *text, size_t capacity) {
     int used = 0;
     if (progress->member_count > 1)
-        used = snprintf(text, capacity, "#%u of %u, ", progress->member + 1, progress->member_count);
+        used =
+            snprintf(text, capacity, "#%u of %u, ", progress->member + 1, progress->member_count);
     const double gained = progress->fraction_done - self->timed_from_fraction;
     if (gained <= 0) {
         snprintf(text + used, capacity - (size_t)used, "preparing");

@@ -123,8 +123,8 @@ oc_status oc_synth_command(int argc, char **argv) {
         {0},
     };
     bool answered;
-    oc_status status =
-        oc_parse_arguments(&(oc_command){.usage = usage, .tables = {options}}, argc, argv, &answered);
+    oc_status status = oc_parse_arguments(&(oc_command){.usage = usage, .tables = {options}}, argc,
+                                          argv, &answered);
     if (status == OC_OK && !answered)
         status = synthesise(&request);
     free(request.pulsars.items);

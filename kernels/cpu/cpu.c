@@ -1,8 +1,8 @@
 #include "kernels/cpu/cpu.h"
 
 #include "demod/whitening.h"
-#include "kernels/cpu/peaks.h"
 #include "kernels/centring.h"
+#include "kernels/cpu/peaks.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 #include "wrappers/processor.h"

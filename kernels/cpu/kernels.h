@@ -1,4 +1,5 @@
-/* The CPU's vector kernels. simd/ is compiled once for each instruction set, and gives one table. */
+/* The CPU's vector kernels. simd/ is compiled once for each instruction set, and gives one table.
+ */
 #ifndef OC_CPU_KERNELS_H
 #define OC_CPU_KERNELS_H
 

@@ -1,7 +1,7 @@
 #include "kernels/cpu/peaks.h"
 
 enum {
-    SLICE_BINS = 4096,          /* which levels count is decided for this many highest bins */
+    SLICE_BINS = 4096,         /* which levels count is decided for this many highest bins */
     RESCALE_SURVIVORS = 30000, /* these cost about as much as quantising again */
 };
 

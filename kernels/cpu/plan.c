@@ -81,7 +81,8 @@ static oc_status plan_rows(oc_cpu_plan *plan) {
     OC_NEW_PAGES(plan->lane_roots, (size_t)2 * vectors * lanes_log);
     for (uint32_t leaf = 0; leaf < vectors; leaf++) {
         for (uint32_t level = 0; level < lanes_log; level++) {
-            float *vector = plan->lane_roots + (size_t)2 * lanes * (leaf / lanes * lanes_log + level);
+            float *vector =
+                plan->lane_roots + (size_t)2 * lanes * (leaf / lanes * lanes_log + level);
             const oc_complex root =
                 oc_root_of_unity(reverse_bits(leaf, vectors_log), 2U << (vectors_log + level));
             vector[leaf % lanes] = root.re;
@@ -118,7 +119,8 @@ oc_status oc_cpu_plan_init(oc_two_pass_shape shape, uint32_t lanes, oc_cpu_plan 
     *plan = (oc_cpu_plan){
         .shape = shape,
         .lanes = lanes,
-        .row_floats = ((size_t)2 << shape.row_log) + (size_t)10 * OC_CACHE_LINE_BYTES / sizeof(float),
+        .row_floats =
+            ((size_t)2 << shape.row_log) + (size_t)10 * OC_CACHE_LINE_BYTES / sizeof(float),
     };
     OC_TRY(plan_columns(plan));
     OC_TRY(plan_rows(plan));

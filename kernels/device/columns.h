@@ -1,4 +1,5 @@
-/* Pass one: a group resamples a strip of columns, transforms it for one coset and writes the rows. */
+/* Pass one: a group resamples a strip of columns, transforms it for one coset and writes the rows.
+ */
 
 /* A thread's point e is in row `first_row + e * row_step` of its column. */
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
 /* With the chunks at hand, all of a thread's samples can be requested at once. */
 OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t column_count,
                                OC_LOCAL uint2 *staged) {
-    const uint32_t count = (column_count + OC_CHUNK_SAMPLES - 1) / OC_CHUNK_SAMPLES * from->sizes.chunk_rows;
+    const uint32_t count =
+        (column_count + OC_CHUNK_SAMPLES - 1) / OC_CHUNK_SAMPLES * from->sizes.chunk_rows;
     const bool fits = count <= OC_FFT_LOCAL_FLOATS / 2;
     from->first_chunk = oc_chunk_place(from->sizes, 0, first_column);
     from->is_staged = fits && from->orbit->sampling == OC_BY_CHUNKS;
@@ -35,13 +37,16 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
 /* Resampled values, to be passed through oc_centred() as late as possible. */
 OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL float *shared,
                                   float *samples) {
-    const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column, step = at.row_step << OC_ROW_LOG;
+    const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column,
+                   step = at.row_step << OC_ROW_LOG;
     if (from.is_staged) {
         OC_LOCAL const uint2 *chunks = (OC_LOCAL const uint2 *)shared +
-                                       oc_chunk_place(from.sizes, at.first_row, at.column) - from.first_chunk;
+                                       oc_chunk_place(from.sizes, at.first_row, at.column) -
+                                       from.first_chunk;
         OC_UNROLL
         for (int e = 0; e < OC_THREAD_POINTS; e++) {
-            const uint32_t source = oc_source_by_chunk(chunks[e * at.row_step], first + e * step, at.column);
+            const uint32_t source =
+                oc_source_by_chunk(chunks[e * at.row_step], first + e * step, at.column);
             samples[e] = from.series[min(source, from.sizes.sample_count - 1)];
         }
         return;
@@ -66,8 +71,8 @@ OC_INLINE float oc_centred(oc_sampler from, oc_column_points at, int e, float sa
 
 /* An input is a sum of terms, one a fold. A paired coset has two: the second is the column `width`
  * further on, times i. */
-OC_INLINE oc_column_points oc_term_points(oc_two_pass_shape shape, oc_column_points at, uint32_t term,
-                                          uint32_t paired, uint32_t width) {
+OC_INLINE oc_column_points oc_term_points(oc_two_pass_shape shape, oc_column_points at,
+                                          uint32_t term, uint32_t paired, uint32_t width) {
     at.first_row += term >> paired << shape.column_log;
     at.column += (term & paired) * width;
     return at;
@@ -101,7 +106,8 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
         OC_UNROLL
         for (int e = 0; e < OC_THREAD_POINTS; e++) {
             const float value = oc_centred(from, next, e, second_samples[e]);
-            points[e] = oc_make_point(points[e].re + turn.re * value, points[e].im + turn.im * value);
+            points[e] =
+                oc_make_point(points[e].re + turn.re * value, points[e].im + turn.im * value);
         }
     }
 }
@@ -128,10 +134,11 @@ OC_INLINE void oc_share_upper(const oc_point *points, OC_LOCAL float2 *upper) {
         upper[e * OC_FFT_THREADS + oc_thread()] = oc_float2_of(points[OC_THREAD_POINTS / 2 + e]);
 }
 
-/* Separates the two columns. `mirrors` is the mirror image of the thread's first output; in coset 0,
- * output 0 and the middle one are their own. */
+/* Separates the two columns. `mirrors` is the mirror image of the thread's first output; in coset
+ * 0, output 0 and the middle one are their own. */
 OC_INLINE void oc_store_paired(const oc_point *points, OC_GLOBAL float2 *first, uint32_t stride,
-                               uint32_t width, OC_LOCAL const float2 *mirrors, bool has_own_mirrors) {
+                               uint32_t width, OC_LOCAL const float2 *mirrors,
+                               bool has_own_mirrors) {
     OC_UNROLL
     for (int e = 0; e <= OC_THREAD_POINTS / 2; e++) {
         const bool is_own = e % (OC_THREAD_POINTS / 2) == 0 && has_own_mirrors;
@@ -153,7 +160,9 @@ OC_INLINE oc_strip oc_strip_of(oc_two_pass_shape shape, uint32_t group) {
     const uint32_t width_log = OC_ROW_LOG - shape.column_log, width = 1U << width_log;
     const uint32_t number = group / shape.coset_count, round = group - number * shape.coset_count;
     const uint32_t side = round > 0 && round % 2 == 0;
-    const oc_strip strip = {(round + 1) / 2, 2 * number * width, width,
+    const oc_strip strip = {(round + 1) / 2,
+                            2 * number * width,
+                            width,
                             {(2 * number + side) * width + (oc_thread() & (width - 1)),
                              oc_thread() >> width_log, (uint32_t)OC_FFT_THREADS >> width_log}};
     return strip;
@@ -163,12 +172,14 @@ OC_INLINE oc_strip oc_strip_of(oc_two_pass_shape shape, uint32_t group) {
 OC_INLINE OC_GLOBAL const float2 *
 oc_start_columns(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const oc_sine_table *sines,
                  OC_GLOBAL const float2 *coset_tables, OC_GLOBAL const oc_gpu_batch *batch,
-                 OC_GLOBAL const uint2 *tables, OC_GLOBAL const float *series, OC_LOCAL float *shared,
-                 oc_point *points) {
+                 OC_GLOBAL const uint2 *tables, OC_GLOBAL const float *series,
+                 OC_LOCAL float *shared, oc_point *points) {
     const oc_strip strip = oc_strip_of(sizes.shape, work.group);
     OC_GLOBAL const oc_gpu_template *orbit = &batch->templates[work.place];
-    oc_sampler from = {sizes, orbit, sines, tables + work.table * oc_table_chunks(sizes),
-                       series, orbit->length, orbit->mean, 0, false};
+    oc_sampler from = {
+        sizes,  orbit,         sines,       tables + work.table * oc_table_chunks(sizes),
+        series, orbit->length, orbit->mean, 0,
+        false};
     oc_stage_chunks(&from, strip.first_column, 2 * strip.width, (OC_LOCAL uint2 *)shared);
     oc_load_columns(from, strip.at, strip.coset, strip.width,
                     coset_tables + sizes.shape.coset_count * OC_TWIST_STRIDE, shared, points);
@@ -191,7 +202,8 @@ OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_poin
     if (paired) {
         const uint32_t below_end = strip.at.first_row + (strip.coset != 0);
         oc_store_paired(points, column + row * row_points, row_step * row_points, strip.width,
-                        shared + OC_ROW_POINTS / 2 - below_end * strip.width + (oc_thread() & (strip.width - 1)),
+                        shared + OC_ROW_POINTS / 2 - below_end * strip.width +
+                            (oc_thread() & (strip.width - 1)),
                         below_end == 0);
     } else {
         oc_store_single(points, column + row * row_points, row_step * row_points,
@@ -200,18 +212,17 @@ OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_poin
 }
 
 OC_KERNEL(OC_FFT_THREADS, 2)
-oc_transform_columns(oc_gpu_sizes sizes, oc_gpu_layers layers,
-                     OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
-                     OC_GLOBAL const float2 *OC_RESTRICT roots,
-                     OC_GLOBAL const float2 *OC_RESTRICT coset_tables,
-                     OC_GLOBAL const oc_gpu_batch *OC_RESTRICT batch,
-                     OC_GLOBAL const uint2 *OC_RESTRICT tables,
-                     OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL float2 *OC_RESTRICT slots) {
+oc_transform_columns(
+    oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
+    OC_GLOBAL const float2 *OC_RESTRICT roots, OC_GLOBAL const float2 *OC_RESTRICT coset_tables,
+    OC_GLOBAL const oc_gpu_batch *OC_RESTRICT batch, OC_GLOBAL const uint2 *OC_RESTRICT tables,
+    OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL float2 *OC_RESTRICT slots) {
     OC_SHARED float2 shared[OC_FFT_LOCAL_FLOATS / 2];
     const oc_work work = oc_work_of_layer(layers);
     oc_point points[OC_THREAD_POINTS];
     oc_group_line line = {roots, 0, (OC_LOCAL float *)shared};
-    line.twists = oc_start_columns(sizes, work, sines, coset_tables, batch, tables, series, line.exchange, points);
+    line.twists = oc_start_columns(sizes, work, sines, coset_tables, batch, tables, series,
+                                   line.exchange, points);
     oc_fft_two_steps(points, sizes.shape.column_log - OC_THREAD_LOG, line);
     oc_finish_columns(sizes, work, points, shared, slots);
 }

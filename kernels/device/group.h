@@ -7,7 +7,8 @@ typedef struct {
 } oc_work;
 
 OC_INLINE oc_work oc_work_of_layer(oc_gpu_layers layers) {
-    const oc_work work = {oc_group(), layers.first_template + oc_layer(), layers.first_table + oc_layer(), oc_layer()};
+    const oc_work work = {oc_group(), layers.first_template + oc_layer(),
+                          layers.first_table + oc_layer(), oc_layer()};
     return work;
 }
 

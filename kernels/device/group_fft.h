@@ -31,7 +31,8 @@ OC_INLINE void oc_fft_step(oc_point *points, int level, int radix_log,
         for (int k = 0; k < radix_log; k++) {
             twiddles[k] = oc_point_of(twists[level + k]);
             if (level > 0)
-                twiddles[k] = oc_multiply(twiddles[k], oc_point_of(roots[(1 << (level + k)) + block]));
+                twiddles[k] =
+                    oc_multiply(twiddles[k], oc_point_of(roots[(1 << (level + k)) + block]));
         }
         oc_twisted_dft(points + (turn << radix_log), radix_log, twiddles);
         OC_UNROLL
@@ -62,7 +63,8 @@ typedef struct {
     OC_LOCAL float *exchange;
 } oc_group_line;
 
-OC_INLINE void oc_fft_phase(oc_point *points, int phase, int level, int radix_log, oc_group_line line) {
+OC_INLINE void oc_fft_phase(oc_point *points, int phase, int level, int radix_log,
+                            oc_group_line line) {
     const int inner_log = OC_ROW_LOG - level - radix_log;
     const uint32_t first = (oc_thread() >> inner_log << (inner_log + radix_log)) +
                            (oc_thread() & ((1 << inner_log) - 1));
@@ -72,8 +74,8 @@ OC_INLINE void oc_fft_phase(oc_point *points, int phase, int level, int radix_lo
     for (int e = 0; e < OC_THREAD_POINTS; e++) {
         const int turn = e >> radix_log, input = e - (turn << radix_log);
         const uint32_t to = oc_padded(OC_FFT_THREADS * e, inner_log, radix_log);
-        const uint32_t from =
-            oc_padded(OC_FFT_THREADS * turn << radix_log, inner_log, radix_log) + (input << inner_log);
+        const uint32_t from = oc_padded(OC_FFT_THREADS * turn << radix_log, inner_log, radix_log) +
+                              (input << inner_log);
         if (phase == OC_WRITE_REAL)
             written[to] = points[e].re;
         else if (phase == OC_READ_REAL)

@@ -17,8 +17,9 @@ oc_pad_samples(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine
 }
 
 OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_take_powers(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, uint32_t slot, OC_GLOBAL const float2 *amplitudes,
-               OC_GLOBAL float *slots, OC_GLOBAL uint8_t *bytes, OC_GLOBAL float *energies) {
+oc_take_powers(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, uint32_t slot,
+               OC_GLOBAL const float2 *amplitudes, OC_GLOBAL float *slots, OC_GLOBAL uint8_t *bytes,
+               OC_GLOBAL float *energies) {
     OC_SHARED float scratch[OC_GROUP_THREADS];
     const uint32_t bin = oc_item();
     const float power = 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(amplitudes[bin])) : 0;
@@ -29,5 +30,6 @@ oc_take_powers(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, uint32_t s
     }
     const float copies = bin == 0 || 2 * bin == sizes.fft_length ? 1 : 2;
     oc_group_partial_sums(copies * sizes.normalisation * power, OC_GROUP_THREADS, scratch,
-                          energies + layers.first_table * sizes.table_energies + oc_group() * OC_PARTIAL_SUMS);
+                          energies + layers.first_table * sizes.table_energies +
+                              oc_group() * OC_PARTIAL_SUMS);
 }

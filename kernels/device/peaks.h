@@ -82,14 +82,16 @@ OC_INLINE void oc_add_harmonic(OC_LOCAL const uint4 *staged, int sixteenths, uin
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++) {
         /* Sum j + 32 reads 2 * sixteenths bytes further on. */
-        const uint32_t byte = oc_harmonic_bin(j, sixteenths), low = byte / 2, high = low + sixteenths;
+        const uint32_t byte = oc_harmonic_bin(j, sixteenths), low = byte / 2,
+                       high = low + sixteenths;
         const uint32_t halves = oc_join_halves(words[low / 2], low % 2, words[high / 2], high % 2);
         sums[j] += oc_alternate_bytes(halves, byte % 2);
     }
 }
 
 /* A bit for each sum that reaches `cut`. */
-OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const uint32_t *sums, uint32_t cut) {
+OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const uint32_t *sums,
+                                uint32_t cut) {
     if (!oc_level_is_live(band, own_bin, own_bin + OC_SUM_THREAD_BINS - 1, level))
         return 0;
     const uint32_t bias = (0x8000 - cut) * OC_BOTH_HALVES;
@@ -173,7 +175,8 @@ OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint3
         OC_UNROLL
         for (int level = 0; level < OC_LEVELS; level++) {
             const uint32_t bin = oc_fundamental_bin(highest, level);
-            if (largest[level] > 0 && (survivors == 1 || oc_fundamental_bin(highest + 1, level) != bin)) {
+            if (largest[level] > 0 &&
+                (survivors == 1 || oc_fundamental_bin(highest + 1, level) != bin)) {
                 oc_offer_peak(sink, level, largest[level], bin);
                 largest[level] = 0;
             }
@@ -185,8 +188,9 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
                            OC_GLOBAL const uint4 *bytes, OC_GLOBAL const float *slots,
                            OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
                            OC_LOCAL uint4 *vectors, OC_LOCAL uint32_t *best_byte_sum) {
-    const oc_staging staging = {threads, bytes + work.slot * (sizes.slot_bytes / 16),
-                                search.first_highest_bin + work.group * threads * OC_SUM_THREAD_BINS, vectors};
+    const oc_staging staging = {
+        threads, bytes + work.slot * (sizes.slot_bytes / 16),
+        search.first_highest_bin + work.group * threads * OC_SUM_THREAD_BINS, vectors};
     const uint32_t own_bin = staging.first_bin + oc_thread() * OC_SUM_THREAD_BINS;
     if (oc_thread() == 0)
         *best_byte_sum = 0;
@@ -202,12 +206,14 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
         oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn), sums);
         const int level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
         if (turn + 1 == 1 << level && level < OC_LEVELS - 1)
-            survivors |= oc_survivors(sizes.band, own_bin, level, sums,
-                                      oc_screen_cut(search.thresholds.sum[level], search.scale, level));
+            survivors |=
+                oc_survivors(sizes.band, own_bin, level, sums,
+                             oc_screen_cut(search.thresholds.sum[level], search.scale, level));
     }
     uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale, OC_LEVELS - 1);
     if (search.wants_witness)
-        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[work.place], best_byte_sum));
+        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[work.place],
+                                      best_byte_sum));
     survivors |= oc_survivors(sizes.band, own_bin, OC_LEVELS - 1, sums, cut);
     const oc_peak_sink sink = {search, work.place, batch, peaks};
     oc_confirm(sizes, slots + work.slot * sizes.slot_floats, own_bin, survivors, sink);
@@ -219,7 +225,8 @@ oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search searc
               OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks) {
     OC_SHARED uint4 vectors[OC_STAGED_VECTORS(OC_SUM_THREADS)];
     OC_SHARED uint32_t best_byte_sum;
-    oc_do_peaks(sizes, oc_work_of_layer(layers), OC_SUM_THREADS, search, bytes, slots, batch, peaks, vectors, &best_byte_sum);
+    oc_do_peaks(sizes, oc_work_of_layer(layers), OC_SUM_THREADS, search, bytes, slots, batch, peaks,
+                vectors, &best_byte_sum);
 }
 
 /* One group a template. */

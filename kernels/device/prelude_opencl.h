@@ -33,7 +33,7 @@ typedef ulong uint64_t;
 #define oc_join_halves(low, low_half, high, high_half)                                             \
     as_uint((ushort2)((low_half) ? as_ushort2(low).y : as_ushort2(low).x,                          \
                       (high_half) ? as_ushort2(high).y : as_ushort2(high).x))
-#define oc_alternate_bytes(word, odd) ((word) >> 8 * (odd) & 0x00ff00ffU)
+#define oc_alternate_bytes(word, odd) ((word) >> 8 * (odd)&0x00ff00ffU)
 #define oc_stream_store(to, value) (*(to) = (value))
 
 #define floorf floor

@@ -93,10 +93,11 @@ OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t place) {
            chunk_column * OC_CHUNK_SAMPLES;
 }
 
-/* Each thread tries to prove one chunk. Teams of 32 threads then map their unproven chunks together,
- * a sample each. */
+/* Each thread tries to prove one chunk. Teams of 32 threads then map their unproven chunks
+ * together, a sample each. */
 OC_KERNEL(OC_GROUP_THREADS, 8)
-oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
+oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers,
+              OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
               OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL oc_gpu_batch *batch,
               OC_GLOBAL uint2 *tables, OC_GLOBAL float *corrections) {
     OC_SHARED uint32_t unproven[OC_GROUP_THREADS / OC_CHUNK_SAMPLES], starts[OC_GROUP_THREADS];
@@ -111,8 +112,9 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_
     oc_barrier();
 
     /* The proof takes in the sample before the chunk, so that no step between chunks is missed. */
-    const int32_t shift =
-        first > 0 ? oc_orbit_shift(map, sines, first - 1, first + OC_CHUNK_SAMPLES - 1) : OC_NO_SHIFT;
+    const int32_t shift = first > 0
+                              ? oc_orbit_shift(map, sines, first - 1, first + OC_CHUNK_SAMPLES - 1)
+                              : OC_NO_SHIFT;
     const bool is_mapped = shift == OC_NO_SHIFT && first < length;
     if (is_mapped) {
         const oc_chunk_shifts none = {OC_NO_SHIFT, -OC_NO_SHIFT, 0};
@@ -129,7 +131,9 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_
         if (starts[chunk] + member < length)
             oc_map_sample(map, sines, series, starts[chunk] + member, &chunks[chunk], &totals);
     }
-    OC_GLOBAL float *parts = corrections + (oc_layer() * oc_table_chunks(sizes) / OC_GROUP_THREADS + oc_group()) * 2 * OC_PARTIAL_SUMS;
+    OC_GLOBAL float *parts =
+        corrections +
+        (oc_layer() * oc_table_chunks(sizes) / OC_GROUP_THREADS + oc_group()) * 2 * OC_PARTIAL_SUMS;
     oc_group_partial_sums(totals.x, OC_GROUP_THREADS, scratch, parts);
     oc_group_partial_sums(totals.y, OC_GROUP_THREADS, scratch, parts + OC_PARTIAL_SUMS);
 
@@ -154,7 +158,8 @@ oc_find_means(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_
     const uint32_t count = oc_table_chunks(sizes) / OC_GROUP_THREADS * OC_PARTIAL_SUMS;
     float2 totals = make_float2(0, 0);
     for (uint32_t k = oc_thread(); k < count; k += OC_GROUP_THREADS) {
-        OC_GLOBAL const float *part = corrections + 2 * (oc_layer() * count + k) - k % OC_PARTIAL_SUMS;
+        OC_GLOBAL const float *part =
+            corrections + 2 * (oc_layer() * count + k) - k % OC_PARTIAL_SUMS;
         totals.x += part[0];
         totals.y += part[OC_PARTIAL_SUMS];
     }

@@ -1,5 +1,6 @@
 /* Pass two: a group transforms one row, and writes over it first its powers and then their bytes.
- * A word of bytes holds columns that are 256 apart: word 256 j + t has 1024 j + t + 256 (0 to 3). */
+ * A word of bytes holds columns that are 256 apart: word 256 j + t has 1024 j + t + 256 (0 to 3).
+ */
 
 OC_INLINE uint32_t oc_column_of_word(uint32_t word) {
     return word / OC_FFT_THREADS * 4 * OC_FFT_THREADS + word % OC_FFT_THREADS;
@@ -48,7 +49,8 @@ OC_INLINE OC_GLOBAL float *oc_row_of(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL
 }
 
 /* Returns the line's twists. */
-OC_INLINE OC_GLOBAL const float2 *oc_start_row(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const float2 *row_twists,
+OC_INLINE OC_GLOBAL const float2 *oc_start_row(oc_gpu_sizes sizes, oc_work work,
+                                               OC_GLOBAL const float2 *row_twists,
                                                OC_GLOBAL float *slots, oc_point *points) {
     OC_GLOBAL const float2 *row = (OC_GLOBAL const float2 *)oc_row_of(sizes, work, slots);
     OC_UNROLL
@@ -69,17 +71,20 @@ OC_INLINE void oc_finish_row(oc_gpu_sizes sizes, oc_work work, float scale, oc_p
         energy = oc_store_powers(sizes, points, scale, oc_row_of(sizes, work, slots));
     const float copies = work.group == 0 || 2 * work.group == sizes.shape.height ? 1 : 2;
     oc_group_partial_sums(copies * energy, OC_FFT_THREADS, line.exchange,
-                          energies + work.table * sizes.table_energies + work.group * OC_PARTIAL_SUMS);
+                          energies + work.table * sizes.table_energies +
+                              work.group * OC_PARTIAL_SUMS);
 }
 
 OC_KERNEL(OC_FFT_THREADS, 2)
-oc_transform_rows(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale, OC_GLOBAL const float2 *OC_RESTRICT roots,
+oc_transform_rows(oc_gpu_sizes sizes, oc_gpu_layers layers, float scale,
+                  OC_GLOBAL const float2 *OC_RESTRICT roots,
                   OC_GLOBAL const float2 *OC_RESTRICT row_twists, OC_GLOBAL float *slots,
                   OC_GLOBAL float *energies, OC_GLOBAL float2 *amplitudes) {
     OC_SHARED float exchange[OC_FFT_LOCAL_FLOATS];
     const oc_work work = oc_work_of_layer(layers);
     oc_point points[OC_THREAD_POINTS];
-    const oc_group_line line = {roots, oc_start_row(sizes, work, row_twists, slots, points), exchange};
+    const oc_group_line line = {roots, oc_start_row(sizes, work, row_twists, slots, points),
+                                exchange};
     oc_fft_two_steps(points, OC_ROW_RADIX_LOG, line);
     oc_finish_row(sizes, work, scale, points, line, slots, energies, amplitudes);
 }

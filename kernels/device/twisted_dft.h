@@ -41,8 +41,8 @@ OC_INLINE int oc_reverse_small(int value, int bits) {
 
 /* a, b = a + w b, a - w b, in six fused multiply-adds. */
 OC_INLINE void oc_butterfly(oc_point *a, oc_point *b, oc_point w) {
-    const oc_point sum = oc_make_point(a->re + w.re * b->re - w.im * b->im,
-                                       a->im + w.re * b->im + w.im * b->re);
+    const oc_point sum =
+        oc_make_point(a->re + w.re * b->re - w.im * b->im, a->im + w.re * b->im + w.im * b->re);
     *b = oc_make_point(2.0f * a->re - sum.re, 2.0f * a->im - sum.im);
     *a = sum;
 }

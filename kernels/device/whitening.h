@@ -9,7 +9,8 @@ oc_hartley(oc_gpu_sizes sizes, uint32_t count, uint32_t edge, float gain,
     if (k >= count)
         return;
     const uint32_t bin = min(k, sizes.fft_length - k);
-    const float2 value = bin >= edge && bin + edge < sizes.bin_count ? spectrum[bin] : make_float2(0, 0);
+    const float2 value =
+        bin >= edge && bin + edge < sizes.bin_count ? spectrum[bin] : make_float2(0, 0);
     values[k] = gain * (bin == k ? value.x - value.y : value.x + value.y);
 }
 
@@ -53,7 +54,8 @@ oc_flatten(oc_gpu_sizes sizes, uint32_t box, uint32_t first_group, OC_GLOBAL con
     const uint32_t first_bin = (first_group + oc_group()) * per_thread * OC_GROUP_THREADS;
     for (uint32_t k = oc_thread(); k < OC_MEDIAN_SPAN; k += OC_GROUP_THREADS) {
         const uint32_t bin = first_bin + k;
-        powers[k] = bin > 0 && 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(spectrum[bin])) : 0;
+        powers[k] =
+            bin > 0 && 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(spectrum[bin])) : 0;
         origins[k] = (uint16_t)k;
     }
     oc_sort_span(powers, origins);
@@ -74,7 +76,8 @@ oc_flatten(oc_gpu_sizes sizes, uint32_t box, uint32_t first_group, OC_GLOBAL con
             below--;
         }
         const float upper = powers[oc_rank_in_window(origins, cut, 1, window, box)];
-        const float lower = box % 2 ? upper : powers[oc_rank_in_window(origins, cut - 1, -1, window, box)];
+        const float lower =
+            box % 2 ? upper : powers[oc_rank_in_window(origins, cut - 1, -1, window, box)];
         const float median = 0.5f * (lower + upper), ln_2 = 0.693147181f;
         const float gain = median > 0 ? sqrtf(ln_2) / sqrtf(median) : 0;
         flat[centre] = make_float2(spectrum[centre].x * gain, spectrum[centre].y * gain);

@@ -17,10 +17,12 @@ static oc_gpu_peak_search peak_search_for(const oc_batch *batch, uint32_t capaci
                                 batch->witnesses != NULL};
 }
 
-static oc_status queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t count, uint32_t capacity) {
+static oc_status queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t count,
+                               uint32_t capacity) {
     const oc_gpu_api *api = self->platform.api;
     oc_mailbox *to = &self->mailboxes[mailbox];
-    OC_TRY(api->read(self->gpu, self->buffers.peaks.handle, to->peaks, capacity * sizeof *to->peaks));
+    OC_TRY(
+        api->read(self->gpu, self->buffers.peaks.handle, to->peaks, capacity * sizeof *to->peaks));
     OC_TRY(api->read(self->gpu, self->buffers.batch.handle, &to->batch, oc_batch_bytes(count)));
     OC_TRY(oc_gpu_lap(self, "transfer"));
     return api->set_mark(self->gpu, mailbox);
@@ -31,20 +33,24 @@ static oc_status queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigne
     const oc_gpu_peak_search search = peak_search_for(batch, capacity);
     OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->orbits, batch->count));
     for (uint32_t first = 0; first < batch->count; first += self->table_count)
-        OC_TRY(oc_gpu_queue_search(self, first, oc_min_u32(self->table_count, batch->count - first), search));
+        OC_TRY(oc_gpu_queue_search(self, first, oc_min_u32(self->table_count, batch->count - first),
+                                   search));
     return queue_results(self, mailbox, batch->count, capacity);
 }
 
 /* Cheap invariants: a wrong bit anywhere in the FFT is likely to change the spectrum's energy. */
-static oc_status check_template(const oc_gpu_engine *self, const oc_gpu_template *done, uint32_t id) {
+static oc_status check_template(const oc_gpu_engine *self, const oc_gpu_template *done,
+                                uint32_t id) {
     const float allowed = energy_tolerance * fmaxf(done->sample_energy, self->sizes.series_energy);
     if (done->length >= self->sizes.sample_count || !isfinite(done->mean))
-        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the resampling stage, template %u has length %u and mean %g",
-                       id, done->length, done->mean);
-    if (!(fabsf(done->spectrum_energy - done->sample_energy) <= allowed))
         return OC_FAIL(OC_ERROR_DEVICE_WRONG,
-                       "at the FFT stage, template %u has energy %g in its spectrum but %g in its samples",
-                       id, done->spectrum_energy, done->sample_energy);
+                       "at the resampling stage, template %u has length %u and mean %g", id,
+                       done->length, done->mean);
+    if (!(fabsf(done->spectrum_energy - done->sample_energy) <= allowed))
+        return OC_FAIL(
+            OC_ERROR_DEVICE_WRONG,
+            "at the FFT stage, template %u has energy %g in its spectrum but %g in its samples", id,
+            done->spectrum_energy, done->sample_energy);
     return OC_OK;
 }
 
@@ -54,24 +60,28 @@ static bool is_possible(const oc_gpu_engine *self, const oc_batch *batch, const 
     if (place >= batch->count || level >= OC_LEVELS + (batch->witnesses != NULL))
         return false;
     const float least = level == OC_WITNESS_LEVEL ? 0 : batch->thresholds.sum[level];
-    return peak.sum > least && peak.sum <= OC_MOST_HARMONICS * done->templates[place].spectrum_energy &&
+    return peak.sum > least &&
+           peak.sum <= OC_MOST_HARMONICS * done->templates[place].spectrum_energy &&
            peak.bin >= self->sizes.band.first_bin && peak.bin < self->sizes.band.fundamental_end;
 }
 
-static oc_status take_peaks(const oc_gpu_engine *self, const oc_batch *batch, const oc_mailbox *mailbox,
-                            oc_toplist *toplist) {
+static oc_status take_peaks(const oc_gpu_engine *self, const oc_batch *batch,
+                            const oc_mailbox *mailbox, oc_toplist *toplist) {
     for (uint32_t place = 0; place < batch->count; place++)
-        OC_TRY(check_template(self, &mailbox->batch.templates[place], batch->first_template_id + place));
+        OC_TRY(check_template(self, &mailbox->batch.templates[place],
+                              batch->first_template_id + place));
     for (uint32_t index = 0; index < mailbox->batch.peak_count; index++) {
         const oc_gpu_peak peak = mailbox->peaks[index];
         const uint32_t place = peak.place_and_level / 8, level = peak.place_and_level % 8;
         if (!is_possible(self, batch, &mailbox->batch, peak))
-            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the harmonic sums stage, %g at bin %u is impossible",
-                           peak.sum, peak.bin);
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                           "at the harmonic sums stage, %g at bin %u is impossible", peak.sum,
+                           peak.bin);
         if (level == OC_WITNESS_LEVEL)
             oc_witness_offer(&batch->witnesses[place], peak.sum, peak.bin);
         else
-            oc_toplist_add(toplist, level, (oc_peak){peak.sum, batch->first_template_id + place, peak.bin});
+            oc_toplist_add(toplist, level,
+                           (oc_peak){peak.sum, batch->first_template_id + place, peak.bin});
     }
     return OC_OK;
 }
@@ -79,7 +89,8 @@ static oc_status take_peaks(const oc_gpu_engine *self, const oc_batch *batch, co
 /* Sums a range of groups again for the one template in slot 0. */
 static oc_status run_slice(oc_gpu_engine *self, oc_gpu_peak_search search, uint32_t group_count) {
     static const uint32_t no_peaks = 0;
-    OC_TRY(self->platform.api->write(self->gpu, self->buffers.batch.handle, 0, &no_peaks, sizeof no_peaks));
+    OC_TRY(self->platform.api->write(self->gpu, self->buffers.batch.handle, 0, &no_peaks,
+                                     sizeof no_peaks));
     OC_TRY(oc_gpu_queue_peaks(self, (oc_gpu_layers){0, 0}, 1, search, group_count));
     OC_TRY(queue_results(self, OC_SPARE_MAILBOX, 1, search.peak_capacity));
     return oc_gpu_finish(self);
@@ -102,7 +113,8 @@ static oc_status run_in_slices(oc_gpu_engine *self, oc_batch batch, oc_toplist *
         } else if (count > SAFE_GROUPS) {
             wanted = SAFE_GROUPS;
         } else {
-            return OC_FAIL(OC_ERROR_DEVICE_WRONG, "at the harmonic sums stage, there are more peaks than sums");
+            return OC_FAIL(OC_ERROR_DEVICE_WRONG,
+                           "at the harmonic sums stage, there are more peaks than sums");
         }
     }
     return OC_OK;
@@ -121,7 +133,8 @@ static oc_status redo_in_parts(oc_gpu_engine *self, const oc_batch *whole, oc_to
         OC_TRY(oc_gpu_finish(self));
         const bool fits = mailbox->batch.peak_count <= OC_GPU_PEAK_CAPACITY;
         if (fits || part.count == 1) {
-            OC_TRY(fits ? take_peaks(self, &part, mailbox, toplist) : run_in_slices(self, part, toplist));
+            OC_TRY(fits ? take_peaks(self, &part, mailbox, toplist)
+                        : run_in_slices(self, part, toplist));
             done += part.count;
         }
         wanted = fits ? 2 * wanted : 1;
@@ -133,16 +146,21 @@ oc_status oc_gpu_submit(oc_engine *engine, const oc_batch *batch) {
     oc_gpu_engine *self = (oc_gpu_engine *)engine;
     if (self->submitted_count == self->collected_count)
         self->collected_at_seconds = oc_now_seconds();
-    return queue_batch(self, batch, self->submitted_count++ % OC_GPU_QUEUED_BATCHES, usual_capacity(batch));
+    return queue_batch(self, batch, self->submitted_count++ % OC_GPU_QUEUED_BATCHES,
+                       usual_capacity(batch));
 }
 
 static oc_status wait_for_batch(oc_gpu_engine *self, unsigned mailbox, uint32_t count) {
     const double expected_seconds = self->seconds_per_template * count;
-    /* The expected time is unknown at first and includes any pause, so it is trusted only so far. */
-    const double stall_seconds = (expected_seconds > 0 ? 1 : 10) * self->platform.stall_seconds + 10 * fmin(expected_seconds, 60);
+    /* The expected time is unknown at first and includes any pause, so it is trusted only so far.
+     */
+    const double stall_seconds = (expected_seconds > 0 ? 1 : 10) * self->platform.stall_seconds +
+                                 10 * fmin(expected_seconds, 60);
     /* With nothing queued behind this batch, the device would idle while we nap. */
     const double urgency = self->submitted_count == self->collected_count ? 16 : 1;
-    OC_TRY(oc_gpu_wait(self->gpu, mailbox, fmin(expected_seconds, self->engine.batch_seconds) / urgency, stall_seconds));
+    OC_TRY(oc_gpu_wait(self->gpu, mailbox,
+                       fmin(expected_seconds, self->engine.batch_seconds) / urgency,
+                       stall_seconds));
     const double now = oc_now_seconds();
     self->seconds_per_template = (now - self->collected_at_seconds) / count;
     self->collected_at_seconds = now;

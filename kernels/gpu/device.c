@@ -10,10 +10,10 @@ oc_status oc_gpu_resize(oc_gpu_engine *self, oc_buffer *buffer, size_t bytes) {
     if (bytes == 0)
         return OC_OK;
     if (bytes > self->gpu->max_buffer_bytes)
-        return OC_FAIL(OC_ERROR_DEVICE_MEMORY,
-                       "the GPU is out of memory: %.0f MB are needed in one piece, and %s allows %.0f",
-                       (double)bytes / 1e6, self->gpu->device.name,
-                       (double)self->gpu->max_buffer_bytes / 1e6);
+        return OC_FAIL(
+            OC_ERROR_DEVICE_MEMORY,
+            "the GPU is out of memory: %.0f MB are needed in one piece, and %s allows %.0f",
+            (double)bytes / 1e6, self->gpu->device.name, (double)self->gpu->max_buffer_bytes / 1e6);
     OC_TRY(self->platform.api->allocate(self->gpu, bytes, &buffer->handle));
     buffer->bytes = bytes;
     self->engine.device_memory_bytes += bytes;

@@ -123,11 +123,13 @@ oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task);
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const oc_orbit *orbits,
                                  uint32_t count);
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
-oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count, float scale);
+oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
+                               float scale);
 oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
                              oc_gpu_peak_search search, uint32_t group_count);
 /* All stages, for at most `table_count` templates. */
-oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count, oc_gpu_peak_search search);
+oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
+                              oc_gpu_peak_search search);
 /* The spectrum of the first `count` of `samples`, as they are, in bin order. It uses slot 0. */
 oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_t count,
                                  oc_buffer spectrum);

@@ -32,9 +32,11 @@ static const struct {
 static oc_status find_kernels(oc_gpu_engine *self) {
     OC_TRY(self->platform.api->load_program(self->gpu, self->platform.code));
     for (int id = 0; id < OC_KERNEL_COUNT; id++) {
-        const uint32_t threads = kernel_list[id].threads ? kernel_list[id].threads : self->gpu->group_threads;
+        const uint32_t threads =
+            kernel_list[id].threads ? kernel_list[id].threads : self->gpu->group_threads;
         self->kernel_threads[id] = threads;
-        self->kernels[id] = self->platform.api->find_kernel(self->gpu, kernel_list[id].name, threads);
+        self->kernels[id] =
+            self->platform.api->find_kernel(self->gpu, kernel_list[id].name, threads);
         if (!self->kernels[id] && id < OC_FLATTEN)
             return OC_FAIL(OC_ERROR_NO_DEVICE, "%s (driver %s) cannot run the kernel %s",
                            self->gpu->device.name, self->gpu->device.driver, kernel_list[id].name);
@@ -61,7 +63,8 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
     return oc_gpu_make_constants(self);
 }
 
-/* The test takes the same kind of FFT as the workunit, so it needs no library that the run does not. */
+/* The test takes the same kind of FFT as the workunit, so it needs no library that the run does
+ * not. */
 static oc_status test_once(oc_gpu_engine *self, const oc_task *task) {
     const bool is_two_pass = oc_gpu_sizes_for(self, &task->sizes).is_two_pass;
     if (self->passed_self_test[is_two_pass] || task->is_self_test)
@@ -117,9 +120,9 @@ oc_gpu_platform oc_gpu_platform_of(const oc_backend *backend) {
         const oc_gpu_platform platform = oc_gpu_platform_of(&oc_##api##_backend);                  \
         return oc_gpu_open(&platform, options, engine);                                            \
     }                                                                                              \
-    const oc_backend oc_##api##_backend = {                                                        \
-        #api, list_##api, open_##api, load, oc_gpu_submit, oc_gpu_collect, oc_gpu_check,           \
-        oc_gpu_inspect, close_engine}
+    const oc_backend oc_##api##_backend = {#api,         list_##api,     open_##api,               \
+                                           load,         oc_gpu_submit,  oc_gpu_collect,           \
+                                           oc_gpu_check, oc_gpu_inspect, close_engine}
 
 DEFINE_BACKEND(cuda);
 DEFINE_BACKEND(opencl);

@@ -1,5 +1,5 @@
-#include "kernels/gpu/engine.h"
 #include "kernels/comparison.h"
+#include "kernels/gpu/engine.h"
 #include "wrappers/memory.h"
 
 static oc_status read_sources(oc_gpu_engine *self, oc_inspection *inspection) {
@@ -7,7 +7,8 @@ static oc_status read_sources(oc_gpu_engine *self, oc_inspection *inspection) {
                      OC_VALUE(self->sizes), OC_BUFFER(sines), OC_BUFFER(batch), OC_BUFFER(tables),
                      OC_BUFFER(spare)));
     return oc_gpu_download(self, self->buffers.spare, inspection->sources,
-                           oc_min_u32(inspection->length, self->sizes.sample_count) * sizeof(uint32_t));
+                           oc_min_u32(inspection->length, self->sizes.sample_count) *
+                               sizeof(uint32_t));
 }
 
 static oc_status read_powers(oc_gpu_engine *self, float *powers) {
@@ -19,7 +20,8 @@ static oc_status read_powers(oc_gpu_engine *self, float *powers) {
 }
 
 static oc_status read_series(oc_gpu_engine *self, float *series) {
-    return oc_gpu_download(self, self->buffers.series, series, self->sizes.sample_count * sizeof *series);
+    return oc_gpu_download(self, self->buffers.series, series,
+                           self->sizes.sample_count * sizeof *series);
 }
 
 oc_status oc_gpu_inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspection) {

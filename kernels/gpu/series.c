@@ -53,7 +53,8 @@ static oc_status queue_hartley(oc_gpu_engine *self, uint32_t count, uint32_t edg
 
 static oc_status whiten(oc_gpu_engine *self, const oc_task *task) {
     const oc_sizes *sizes = &task->sizes;
-    const size_t bytes = ((size_t)sizes->bin_count << self->sizes.library_is_complex) * sizeof(oc_complex);
+    const size_t bytes =
+        ((size_t)sizes->bin_count << self->sizes.library_is_complex) * sizeof(oc_complex);
     OC_TRY(oc_gpu_resize(self, &self->buffers.spectrum, bytes));
     OC_TRY(oc_gpu_resize(self, &self->buffers.spare, bytes));
     const oc_buffer series = self->buffers.series, spare = self->buffers.spare;
@@ -65,7 +66,8 @@ static oc_status whiten(oc_gpu_engine *self, const oc_task *task) {
     OC_TRY(oc_task_poll(task));
     OC_TRY(queue_hartley(self, sizes->fft_length, sizes->band.first_bin, 1, spare));
     OC_TRY(oc_gpu_plain_transform(self, spare, sizes->fft_length, self->buffers.spectrum));
-    OC_TRY(queue_hartley(self, sizes->sample_count, 0, (float)(1 / sqrt(sizes->fft_length)), series));
+    OC_TRY(
+        queue_hartley(self, sizes->sample_count, 0, (float)(1 / sqrt(sizes->fft_length)), series));
     return oc_gpu_finish(self);
 }
 

@@ -27,24 +27,27 @@ oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count) {
     const oc_gpu_layers layers = {first_template, 0};
     const uint32_t chunk_groups = oc_groups_for(self, self->sizes.chunk_rows * OC_ROW_CHUNKS);
-    OC_TRY(OC_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes), OC_VALUE(layers),
-                     OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(tables),
-                     OC_BUFFER(corrections)));
+    OC_TRY(OC_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes),
+                     OC_VALUE(layers), OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(batch),
+                     OC_BUFFER(tables), OC_BUFFER(corrections)));
     OC_TRY(OC_LAUNCH(self, OC_FIND_MEANS, 1, count, OC_VALUE(self->sizes), OC_VALUE(layers),
-                     OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(corrections), OC_BUFFER(batch)));
+                     OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(corrections),
+                     OC_BUFFER(batch)));
     return oc_gpu_lap(self, "orbit");
 }
 
 /* With no `amplitudes`, the slots get powers and bytes. */
 static oc_status queue_two_passes(oc_gpu_engine *self, oc_gpu_sizes sizes, oc_gpu_layers layers,
-                                  uint32_t count, oc_buffer samples, float scale, oc_buffer amplitudes) {
+                                  uint32_t count, oc_buffer samples, float scale,
+                                  oc_buffer amplitudes) {
     OC_TRY(OC_LAUNCH(self, OC_TRANSFORM_COLUMNS, sizes.shape.height / 2, count, OC_VALUE(sizes),
                      OC_VALUE(layers), OC_BUFFER(sines), OC_BUFFER(roots), OC_BUFFER(coset_tables),
                      OC_BUFFER(batch), OC_BUFFER(tables), OC_HANDLE(samples), OC_BUFFER(slots)));
     OC_TRY(oc_gpu_lap(self, "columns"));
     OC_TRY(OC_LAUNCH(self, OC_TRANSFORM_ROWS, oc_two_pass_row_count(sizes.shape), count,
                      OC_VALUE(sizes), OC_VALUE(layers), OC_VALUE(scale), OC_BUFFER(roots),
-                     OC_BUFFER(row_twists), OC_BUFFER(slots), OC_BUFFER(energies), OC_HANDLE(amplitudes)));
+                     OC_BUFFER(row_twists), OC_BUFFER(slots), OC_BUFFER(energies),
+                     OC_HANDLE(amplitudes)));
     return oc_gpu_lap(self, "rows");
 }
 
@@ -63,31 +66,35 @@ static oc_status queue_library_spectrum(oc_gpu_engine *self, oc_gpu_layers first
     OC_TRY(queue_library(self, layers, self->buffers.series, self->buffers.amplitudes));
     OC_TRY(OC_LAUNCH(self, OC_TAKE_POWERS, oc_groups_for(self, self->sizes.bin_count), 1,
                      OC_VALUE(self->sizes), OC_VALUE(layers), OC_VALUE(scale), OC_VALUE(slot),
-                     OC_BUFFER(amplitudes), OC_BUFFER(slots), OC_BUFFER(bytes), OC_BUFFER(energies)));
+                     OC_BUFFER(amplitudes), OC_BUFFER(slots), OC_BUFFER(bytes),
+                     OC_BUFFER(energies)));
     return oc_gpu_lap(self, "bytes");
 }
 
-oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count, float scale) {
+oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
+                               float scale) {
     if (!self->sizes.is_two_pass) {
         for (uint32_t slot = 0; slot < count; slot++)
             OC_TRY(queue_library_spectrum(self, layers, slot, scale));
         return OC_OK;
     }
-    OC_TRY(queue_two_passes(self, self->sizes, layers, count, self->buffers.series, scale, (oc_buffer){0}));
-    OC_TRY(OC_LAUNCH(self, OC_ORDER_BYTES, self->sizes.shape.height / OC_ORDER_RESIDUES, count, OC_VALUE(self->sizes),
-                     OC_VALUE(layers), OC_BUFFER(slots), OC_BUFFER(bytes)));
+    OC_TRY(queue_two_passes(self, self->sizes, layers, count, self->buffers.series, scale,
+                            (oc_buffer){0}));
+    OC_TRY(OC_LAUNCH(self, OC_ORDER_BYTES, self->sizes.shape.height / OC_ORDER_RESIDUES, count,
+                     OC_VALUE(self->sizes), OC_VALUE(layers), OC_BUFFER(slots), OC_BUFFER(bytes)));
     return oc_gpu_lap(self, "bytes");
 }
 
 oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
                              oc_gpu_peak_search search, uint32_t group_count) {
-    OC_TRY(OC_LAUNCH(self, OC_FIND_PEAKS, group_count, count, OC_VALUE(self->sizes), OC_VALUE(layers),
-                     OC_VALUE(search), OC_BUFFER(bytes), OC_BUFFER(slots), OC_BUFFER(batch),
-                     OC_BUFFER(peaks)));
+    OC_TRY(OC_LAUNCH(self, OC_FIND_PEAKS, group_count, count, OC_VALUE(self->sizes),
+                     OC_VALUE(layers), OC_VALUE(search), OC_BUFFER(bytes), OC_BUFFER(slots),
+                     OC_BUFFER(batch), OC_BUFFER(peaks)));
     return oc_gpu_lap(self, "sums");
 }
 
-static oc_status queue_stages(oc_gpu_engine *self, uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
+static oc_status queue_stages(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
+                              oc_gpu_peak_search search) {
     for (uint32_t table = 0; table < count; table += self->slot_count) {
         const oc_gpu_layers layers = {first_template + table, table};
         const uint32_t layer_count = oc_min_u32(self->slot_count, count - table);
@@ -97,34 +104,40 @@ static oc_status queue_stages(oc_gpu_engine *self, uint32_t first_template, uint
     return OC_OK;
 }
 
-static oc_status queue_chain(oc_gpu_engine *self, uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
+static oc_status queue_chain(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
+                             oc_gpu_peak_search search) {
     const uint32_t height = self->sizes.shape.height, end = self->sizes.band.harmonic_end;
     oc_gpu_chain chain = {
         .first_template = first_template,
         .template_count = count,
         .slot_count = self->slot_count,
-        .template_periods = oc_min_u32(oc_divide_up(height / 2 + 1, PERIOD_ROWS), MAX_TEMPLATE_PERIODS),
+        .template_periods =
+            oc_min_u32(oc_divide_up(height / 2 + 1, PERIOD_ROWS), MAX_TEMPLATE_PERIODS),
         .template_groups = {height / 2, height / 2 + 1, height / OC_ORDER_RESIDUES,
                             oc_divide_up(end, OC_FFT_THREADS * OC_SUM_THREAD_BINS)},
     };
     uint32_t period_groups = 0;
     for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
-        chain.period_groups[stage] = oc_divide_up(chain.template_groups[stage], chain.template_periods);
+        chain.period_groups[stage] =
+            oc_divide_up(chain.template_groups[stage], chain.template_periods);
         period_groups += chain.period_groups[stage];
     }
     /* A slot's next template must start after its last one's final stage. */
     const uint32_t most_lag = self->slot_count * chain.template_periods / OC_CHAIN_STAGES;
-    chain.lag_periods = oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_GROUPS, period_groups));
+    chain.lag_periods =
+        oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_GROUPS, period_groups));
     return OC_LAUNCH(self, OC_RUN_CHAIN, period_groups,
                      count * chain.template_periods + (OC_CHAIN_STAGES - 1) * chain.lag_periods,
                      OC_VALUE(self->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
-                     OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists), OC_BUFFER(tables),
-                     OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(slots), OC_BUFFER(bytes),
-                     OC_BUFFER(energies), OC_BUFFER(peaks));
+                     OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
+                     OC_BUFFER(tables), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(slots),
+                     OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks));
 }
 
-oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
-    const bool chains = oc_can_chain(self) && self->slot_count >= OC_LEAST_CHAIN_SLOTS && !self->stage_times;
+oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
+                              oc_gpu_peak_search search) {
+    const bool chains =
+        oc_can_chain(self) && self->slot_count >= OC_LEAST_CHAIN_SLOTS && !self->stage_times;
     OC_TRY(oc_gpu_queue_orbits(self, first_template, count));
     OC_TRY((chains ? queue_chain : queue_stages)(self, first_template, count, search));
     const oc_gpu_layers layers = {first_template, 0};

@@ -35,15 +35,17 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         .band = sizes->band,
         .chunk_rows = oc_divide_up(sizes->sample_count, OC_ROW_POINTS),
         /* The last group of sums reads a vector past its share. */
-        .slot_bytes = oc_round_up(sizes->band.harmonic_end, OC_FFT_THREADS * OC_SUM_THREAD_BINS) + 256,
+        .slot_bytes =
+            oc_round_up(sizes->band.harmonic_end, OC_FFT_THREADS * OC_SUM_THREAD_BINS) + 256,
         .slot_floats = sizes->band.harmonic_end,
         .table_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
         .normalisation = (float)(1.0 / sizes->fft_length),
     };
-    result.is_two_pass = self->kernels[OC_TRANSFORM_COLUMNS] && self->kernels[OC_TRANSFORM_ROWS] &&
-                         self->kernels[OC_ORDER_BYTES] &&
-                         oc_two_pass_shape_find(sizes->fft_length, sizes->sample_count, OC_ROW_LOG,
-                                                OC_LEAST_COLUMN_LOG, OC_MOST_COLUMN_LOG, &result.shape);
+    result.is_two_pass =
+        self->kernels[OC_TRANSFORM_COLUMNS] && self->kernels[OC_TRANSFORM_ROWS] &&
+        self->kernels[OC_ORDER_BYTES] &&
+        oc_two_pass_shape_find(sizes->fft_length, sizes->sample_count, OC_ROW_LOG,
+                               OC_LEAST_COLUMN_LOG, OC_MOST_COLUMN_LOG, &result.shape);
     if (result.is_two_pass) {
         result.chunk_rows = result.shape.fold_count << result.shape.column_log;
         result.slot_floats = oc_two_pass_row_count(result.shape) * OC_ROW_FLOATS;
@@ -62,7 +64,8 @@ static oc_status upload_twists(oc_gpu_engine *self, oc_buffer *buffer, uint32_t 
         table[place] = oc_twist(place / OC_TWIST_STRIDE, line_count, place % OC_TWIST_STRIDE);
     for (uint32_t turn = 0; turn < turn_count; turn++)
         table[twist_count + turn] = oc_root_of_unity(turn, turn_count);
-    const oc_status status = oc_gpu_upload(self, buffer, table, (twist_count + turn_count) * sizeof *table);
+    const oc_status status =
+        oc_gpu_upload(self, buffer, table, (twist_count + turn_count) * sizeof *table);
     free(table);
     return status;
 }
@@ -71,8 +74,8 @@ static oc_status plan_library(oc_gpu_engine *self, uint32_t length) {
     if (length != self->planned_length) {
         self->engine.device_memory_bytes -= self->plan_bytes;
         self->planned_length = 0;
-        const oc_status status =
-            self->platform.api->plan_fft(self->gpu, length, &self->plan_is_complex, &self->plan_bytes);
+        const oc_status status = self->platform.api->plan_fft(
+            self->gpu, length, &self->plan_is_complex, &self->plan_bytes);
         self->engine.device_memory_bytes += self->plan_bytes;
         OC_TRY(status);
         self->planned_length = length;
@@ -87,17 +90,21 @@ static oc_status plan_library(oc_gpu_engine *self, uint32_t length) {
 /* Whitening needs a slot and a table before the rest is allocated, and their room afterwards. */
 static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     const oc_gpu_sizes *sizes = &self->sizes;
-    const size_t table_count = slot_count * (oc_can_chain(self) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
+    const size_t table_count =
+        slot_count * (oc_can_chain(self) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
     const size_t chunks = table_count * sizes->chunk_rows * OC_ROW_CHUNKS;
     self->slot_count = (uint32_t)slot_count;
     self->table_count = (uint32_t)table_count;
-    OC_TRY(oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_floats * sizeof(float)));
+    OC_TRY(
+        oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_floats * sizeof(float)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.bytes, slot_count * sizes->slot_bytes));
     /* Pass one stages chunks in whole rounds, and may read one past the last table. */
-    OC_TRY(oc_gpu_resize(self, &self->buffers.tables, (chunks + slot_count * OC_FFT_THREADS) * 2 * sizeof(uint32_t)));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.tables,
+                         (chunks + slot_count * OC_FFT_THREADS) * 2 * sizeof(uint32_t)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,
                          chunks / self->gpu->group_threads * 2 * OC_PARTIAL_SUMS * sizeof(float)));
-    return oc_gpu_resize(self, &self->buffers.energies, table_count * sizes->table_energies * sizeof(float));
+    return oc_gpu_resize(self, &self->buffers.energies,
+                         table_count * sizes->table_energies * sizeof(float));
 }
 
 oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes) {
@@ -107,9 +114,10 @@ oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes) {
     OC_TRY(plan_library(self, self->sizes.is_two_pass ? 0 : sizes->fft_length));
     if (self->sizes.is_two_pass) {
         const oc_two_pass_shape shape = self->sizes.shape;
-        OC_TRY(upload_twists(self, &self->buffers.coset_tables, shape.coset_count, shape.coset_count,
-                             shape.coset_count));
-        OC_TRY(upload_twists(self, &self->buffers.row_twists, oc_two_pass_row_count(shape), shape.height, 0));
+        OC_TRY(upload_twists(self, &self->buffers.coset_tables, shape.coset_count,
+                             shape.coset_count, shape.coset_count));
+        OC_TRY(upload_twists(self, &self->buffers.row_twists, oc_two_pass_row_count(shape),
+                             shape.height, 0));
     }
     return resize_slots(self, 1);
 }
@@ -123,7 +131,8 @@ oc_status oc_gpu_make_slots(oc_gpu_engine *self) {
     const double card_share_bytes = (double)self->gpu->device.memory_bytes / 3;
     /* Longer workunits may pass the budget, for the few slots that keep launches cheap. */
     const double wanted = fmax(OC_LEAST_CHAIN_SLOTS, (BUDGET_BYTES - fixed_bytes) / slot_bytes);
-    size_t count = (size_t)fmax(1, fmin(fmin(wanted, MAX_SLOTS), (card_share_bytes - fixed_bytes) / slot_bytes));
+    size_t count = (size_t)fmax(
+        1, fmin(fmin(wanted, MAX_SLOTS), (card_share_bytes - fixed_bytes) / slot_bytes));
     for (;; count--) {
         const oc_status status = resize_slots(self, count);
         if (status != OC_ERROR_DEVICE_MEMORY || count == 1)

@@ -42,7 +42,8 @@ static void compute_powers(reference *self) {
     oc_real_fft_forward(self->fft, self->resampled, self->spectrum);
     for (uint32_t k = 1; k < self->sizes.bin_count; k++) {
         const oc_complex value = self->spectrum[k];
-        self->powers[k] = (value.re * value.re + value.im * value.im) / (float)self->sizes.fft_length;
+        self->powers[k] =
+            (value.re * value.re + value.im * value.im) / (float)self->sizes.fft_length;
     }
 }
 
@@ -60,7 +61,8 @@ static void sum_harmonics(const reference *self, const oc_batch *batch, uint32_t
             for (uint32_t harmonic = 1; harmonic <= h; harmonic++)
                 sum += self->powers[(i * harmonic * (16 / h) + 8) >> 4];
             if (sum > batch->thresholds.sum[level])
-                oc_toplist_add(toplist, level, (oc_peak){sum, batch->first_template_id + place, bin});
+                oc_toplist_add(toplist, level,
+                               (oc_peak){sum, batch->first_template_id + place, bin});
             if (h == OC_MOST_HARMONICS && sum > witness.sum)
                 witness = (oc_witness){sum, bin};
         }

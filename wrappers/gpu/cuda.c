@@ -22,9 +22,7 @@
     X(cuEventCreate) X(cuEventDestroy_v2) X(cuEventRecord) X(cuEventQuery)
 // clang-format on
 
-static struct {
-    FUNCTIONS(OC_DECLARE_SYMBOL)
-} loaded;
+static struct { FUNCTIONS(OC_DECLARE_SYMBOL) } loaded;
 
 enum { MAX_ARGUMENTS = 16 };
 
@@ -87,7 +85,8 @@ static oc_status describe(int number, CUdevice *handle, oc_device *device) {
     OC_TRY(CALL(cuDeviceTotalMem_v2, &memory_bytes, *handle));
     OC_TRY(CALL(cuDeviceGetAttribute, &units, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, *handle));
     OC_TRY(CALL(cuDeviceGetAttribute, &clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, *handle));
-    snprintf(device->driver, sizeof device->driver, "CUDA %d.%d", version / 1000, version / 10 % 100);
+    snprintf(device->driver, sizeof device->driver, "CUDA %d.%d", version / 1000,
+             version / 10 % 100);
     device->memory_bytes = memory_bytes;
     device->compute_units_times_mhz = units * (clock_khz / 1e3);
     return OC_OK;
@@ -183,7 +182,8 @@ static void unpin(oc_gpu *gpu, oc_gpu_pinned pinned) {
 
 static oc_status write_buffer(oc_gpu *gpu, oc_gpu_buffer to, size_t offset, const void *from,
                               size_t bytes) {
-    return CALL(cuMemcpyHtoDAsync_v2, (CUdeviceptr)to + offset, from, bytes, ((cuda_gpu *)gpu)->stream);
+    return CALL(cuMemcpyHtoDAsync_v2, (CUdeviceptr)to + offset, from, bytes,
+                ((cuda_gpu *)gpu)->stream);
 }
 
 static oc_status read_buffer(oc_gpu *gpu, oc_gpu_buffer from, void *to, size_t bytes) {
@@ -223,6 +223,6 @@ static oc_status run_fft(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to) {
 }
 
 const oc_gpu_api oc_cuda_api = {
-    list_devices, open_gpu,     close_gpu,   load_program, find_kernel, allocate,  release,  pin,
-    unpin,        write_buffer, read_buffer, launch,       set_mark,    poll_mark, plan_fft, run_fft,
+    list_devices, open_gpu,    close_gpu, load_program, find_kernel, allocate, release, pin, unpin,
+    write_buffer, read_buffer, launch,    set_mark,     poll_mark,   plan_fft, run_fft,
 };

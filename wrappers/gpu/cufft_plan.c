@@ -6,11 +6,10 @@
 #include <cufft.h>
 #include <stdio.h>
 
-#define FUNCTIONS(X) X(cufftCreate) X(cufftMakePlan1d) X(cufftSetStream) X(cufftExecR2C) X(cufftDestroy)
+#define FUNCTIONS(X)                                                                               \
+    X(cufftCreate) X(cufftMakePlan1d) X(cufftSetStream) X(cufftExecR2C) X(cufftDestroy)
 
-static struct {
-    FUNCTIONS(OC_DECLARE_SYMBOL)
-} loaded;
+static struct { FUNCTIONS(OC_DECLARE_SYMBOL) } loaded;
 
 static oc_status load_cufft(void) {
     static const oc_symbol symbols[] = {FUNCTIONS(OC_LIST_SYMBOL)};
@@ -26,8 +25,8 @@ static oc_status load_cufft(void) {
 static oc_status check(const char *call, cufftResult code) {
     if (code == CUFFT_SUCCESS)
         return OC_OK;
-    return oc_gpu_failure(code == CUFFT_ALLOC_FAILED ? OC_ERROR_DEVICE_MEMORY : OC_ERROR_OTHER, call,
-                          "cuFFT error", (int)code);
+    return oc_gpu_failure(code == CUFFT_ALLOC_FAILED ? OC_ERROR_DEVICE_MEMORY : OC_ERROR_OTHER,
+                          call, "cuFFT error", (int)code);
 }
 
 #define CALL(name, ...) check(#name, loaded.name(__VA_ARGS__))

@@ -63,7 +63,8 @@ struct oc_gpu_api {
     void (*unpin)(oc_gpu *gpu, oc_gpu_pinned pinned);
 
     /* The host memory must stay as it is until a later mark is reached. */
-    oc_status (*write)(oc_gpu *gpu, oc_gpu_buffer to, size_t offset, const void *from, size_t bytes);
+    oc_status (*write)(oc_gpu *gpu, oc_gpu_buffer to, size_t offset, const void *from,
+                       size_t bytes);
     oc_status (*read)(oc_gpu *gpu, oc_gpu_buffer from, void *to, size_t bytes);
     oc_status (*launch)(oc_gpu *gpu, oc_gpu_kernel kernel, oc_gpu_grid grid,
                         const oc_gpu_argument *arguments, unsigned count);
@@ -71,8 +72,8 @@ struct oc_gpu_api {
     oc_status (*poll_mark)(oc_gpu *gpu, unsigned mark, bool *reached);
 
     /* The vendor's or VkFFT's forward FFT, one plan at a time. It takes `length` real values and
-     * gives length / 2 + 1 complex ones, or else, if `*is_complex`, takes and gives `length` complex
-     * values. A `length` of 0 only drops the plan. */
+     * gives length / 2 + 1 complex ones, or else, if `*is_complex`, takes and gives `length`
+     * complex values. A `length` of 0 only drops the plan. */
     oc_status (*plan_fft)(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t *scratch_bytes);
     oc_status (*run_fft)(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to);
 };

@@ -5,7 +5,12 @@
 
 #include <stdlib.h>
 
-enum { LEAST_GROUP_THREADS = 64, MOST_GROUP_THREADS = 256, LEAST_LOCAL_BYTES = 20480, MAX_DIMENSIONS = 8 };
+enum {
+    LEAST_GROUP_THREADS = 64,
+    MOST_GROUP_THREADS = 256,
+    LEAST_LOCAL_BYTES = 20480,
+    MAX_DIMENSIONS = 8
+};
 
 static oc_status list_devices(oc_device_list *list) {
     cl_device_id handles[OC_MAX_DEVICES];
@@ -51,8 +56,10 @@ static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
     OC_TRY(read_limits(self));
 
     cl_platform_id platform = NULL;
-    OC_TRY(OC_CL(clGetDeviceInfo, self->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    OC_TRY(OC_CL(clGetDeviceInfo, self->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                 &platform, NULL));
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
     cl_int result = CL_SUCCESS;
     self->context = oc_cl->clCreateContext(properties, 1, &self->device, NULL, NULL, &result);
     /* A context itself takes device memory, and NVIDIA reports the lack of it like this. */
@@ -84,8 +91,9 @@ static void close_gpu(oc_gpu *gpu) {
 
 static oc_gpu_kernel find_kernel(oc_gpu *gpu, const char *name, uint32_t threads) {
     oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
-    cl_kernel kernel =
-        self->kernel_count < OC_MAX_KERNELS ? oc_cl->clCreateKernel(self->program, name, NULL) : NULL;
+    cl_kernel kernel = self->kernel_count < OC_MAX_KERNELS
+                           ? oc_cl->clCreateKernel(self->program, name, NULL)
+                           : NULL;
     if (!kernel)
         return NULL;
     self->kernels[self->kernel_count++] = kernel;
@@ -95,12 +103,15 @@ static oc_gpu_kernel find_kernel(oc_gpu *gpu, const char *name, uint32_t threads
                                     sizeof most_threads, &most_threads, NULL);
     oc_cl->clGetKernelWorkGroupInfo(kernel, self->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                     sizeof local_bytes, &local_bytes, NULL);
-    return threads <= most_threads && local_bytes <= self->local_bytes ? (oc_gpu_kernel)kernel : NULL;
+    return threads <= most_threads && local_bytes <= self->local_bytes ? (oc_gpu_kernel)kernel
+                                                                       : NULL;
 }
 
-static oc_status create_buffer(oc_gpu *gpu, cl_mem_flags flags, size_t bytes, oc_gpu_buffer *buffer) {
+static oc_status create_buffer(oc_gpu *gpu, cl_mem_flags flags, size_t bytes,
+                               oc_gpu_buffer *buffer) {
     cl_int result = CL_SUCCESS;
-    *buffer = (oc_gpu_buffer)oc_cl->clCreateBuffer(((oc_opencl_gpu *)gpu)->context, flags, bytes, NULL, &result);
+    *buffer = (oc_gpu_buffer)oc_cl->clCreateBuffer(((oc_opencl_gpu *)gpu)->context, flags, bytes,
+                                                   NULL, &result);
     return oc_opencl_check("clCreateBuffer", result);
 }
 
@@ -127,15 +138,17 @@ static oc_status allocate(oc_gpu *gpu, size_t bytes, oc_gpu_buffer *buffer) {
 static oc_status pin(oc_gpu *gpu, size_t bytes, oc_gpu_pinned *pinned) {
     OC_TRY(create_buffer(gpu, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, &pinned->owner));
     cl_int result = CL_SUCCESS;
-    pinned->data = oc_cl->clEnqueueMapBuffer(((oc_opencl_gpu *)gpu)->queue, (cl_mem)pinned->owner, CL_TRUE,
-                                             CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
+    pinned->data =
+        oc_cl->clEnqueueMapBuffer(((oc_opencl_gpu *)gpu)->queue, (cl_mem)pinned->owner, CL_TRUE,
+                                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
     if (result != CL_SUCCESS)
         release(gpu, pinned->owner);
     return oc_opencl_check("clEnqueueMapBuffer", result);
 }
 
 static void unpin(oc_gpu *gpu, oc_gpu_pinned pinned) {
-    oc_cl->clEnqueueUnmapMemObject(((oc_opencl_gpu *)gpu)->queue, (cl_mem)pinned.owner, pinned.data, 0, NULL, NULL);
+    oc_cl->clEnqueueUnmapMemObject(((oc_opencl_gpu *)gpu)->queue, (cl_mem)pinned.owner, pinned.data,
+                                   0, NULL, NULL);
     release(gpu, pinned.owner);
 }
 
@@ -146,15 +159,17 @@ static oc_status write_buffer(oc_gpu *gpu, oc_gpu_buffer to, size_t offset, cons
 }
 
 static oc_status read_buffer(oc_gpu *gpu, oc_gpu_buffer from, void *to, size_t bytes) {
-    return OC_CL(clEnqueueReadBuffer, ((oc_opencl_gpu *)gpu)->queue, (cl_mem)from, CL_FALSE, 0, bytes,
-                 to, 0, NULL, NULL);
+    return OC_CL(clEnqueueReadBuffer, ((oc_opencl_gpu *)gpu)->queue, (cl_mem)from, CL_FALSE, 0,
+                 bytes, to, 0, NULL, NULL);
 }
 
 static oc_status launch(oc_gpu *gpu, oc_gpu_kernel kernel, oc_gpu_grid grid,
                         const oc_gpu_argument *arguments, unsigned count) {
     for (unsigned place = 0; place < count; place++)
-        OC_TRY(OC_CL(clSetKernelArg, (cl_kernel)kernel, place, arguments[place].size, arguments[place].value));
-    const size_t all[] = {(size_t)grid.groups * grid.threads, grid.layers}, group[] = {grid.threads, 1};
+        OC_TRY(OC_CL(clSetKernelArg, (cl_kernel)kernel, place, arguments[place].size,
+                     arguments[place].value));
+    const size_t all[] = {(size_t)grid.groups * grid.threads, grid.layers},
+                 group[] = {grid.threads, 1};
     return OC_CL(clEnqueueNDRangeKernel, ((oc_opencl_gpu *)gpu)->queue, (cl_kernel)kernel, 2, NULL,
                  all, group, 0, NULL, NULL);
 }
@@ -177,6 +192,7 @@ static oc_status poll_mark(oc_gpu *gpu, unsigned mark, bool *reached) {
 }
 
 const oc_gpu_api oc_opencl_api = {
-    list_devices, open_gpu,     close_gpu,   oc_opencl_load_program, find_kernel, allocate,  release,  pin,
-    unpin,        write_buffer, read_buffer, launch,       set_mark,    poll_mark, oc_vkfft_plan, oc_vkfft_run,
+    list_devices, open_gpu,  close_gpu,     oc_opencl_load_program, find_kernel, allocate,
+    release,      pin,       unpin,         write_buffer,           read_buffer, launch,
+    set_mark,     poll_mark, oc_vkfft_plan, oc_vkfft_run,
 };

@@ -70,10 +70,12 @@ static oc_status describe(cl_device_id handle, oc_device *device) {
 static void add_platform(cl_platform_id platform, oc_device_list *list, cl_device_id *handles) {
     cl_device_id found[OC_MAX_DEVICES];
     cl_uint count = 0;
-    if (loaded.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, OC_MAX_DEVICES, found, &count) != CL_SUCCESS)
+    if (loaded.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, OC_MAX_DEVICES, found, &count) !=
+        CL_SUCCESS)
         return;
     for (cl_uint place = 0; place < count && place < OC_MAX_DEVICES; place++)
-        if (list->count < OC_MAX_DEVICES && describe(found[place], &list->devices[list->count]) == OC_OK)
+        if (list->count < OC_MAX_DEVICES &&
+            describe(found[place], &list->devices[list->count]) == OC_OK)
             handles[list->count++] = found[place];
 }
 

@@ -48,7 +48,8 @@ struct oc_vkfft_plan {
 static oc_status check(const char *call, VkFFTResult code) {
     if (code == VKFFT_SUCCESS)
         return OC_OK;
-    return oc_gpu_failure(code == VKFFT_ERROR_FAILED_TO_ALLOCATE ? OC_ERROR_DEVICE_MEMORY : OC_ERROR_OTHER,
+    return oc_gpu_failure(code == VKFFT_ERROR_FAILED_TO_ALLOCATE ? OC_ERROR_DEVICE_MEMORY
+                                                                 : OC_ERROR_OTHER,
                           call, "VkFFT error", (int)code);
 }
 
@@ -101,6 +102,7 @@ oc_status oc_vkfft_plan(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t
 oc_status oc_vkfft_run(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to) {
     oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
     cl_mem input = (cl_mem)from, output = (cl_mem)to;
-    VkFFTLaunchParams buffers = {.commandQueue = &self->queue, .inputBuffer = &input, .buffer = &output};
+    VkFFTLaunchParams buffers = {
+        .commandQueue = &self->queue, .inputBuffer = &input, .buffer = &output};
     return check("VkFFTAppend", VkFFTAppend(&self->fft->application, -1, &buffers));
 }

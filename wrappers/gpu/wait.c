@@ -15,7 +15,8 @@ oc_status oc_gpu_wait(oc_gpu *gpu, unsigned mark, double expected_seconds, doubl
         OC_TRY(gpu->api->poll_mark(gpu, mark, &reached));
         if (reached)
             return OC_OK;
-        const double wanted_seconds = fmax(expected_seconds / naps_per_wait, waited_seconds * longest_share);
+        const double wanted_seconds =
+            fmax(expected_seconds / naps_per_wait, waited_seconds * longest_share);
         const double nap_seconds = fmin(most_nap_seconds, fmax(least_nap_seconds, wanted_seconds));
         oc_sleep_seconds(nap_seconds);
         waited_seconds += nap_seconds;

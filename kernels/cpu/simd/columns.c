@@ -112,7 +112,13 @@ OC_INLINE void emit_pairs(destination to, const oc_point *line, size_t first,
 
 static destination destination_of(const column_pass *pass, size_t side) {
     return (destination){pass->rows + (size_t)2 * pass->column + side * STRIP_COLUMNS,
-                         pass->plan->offset_of_place + ((size_t)pass->coset << pass->shape.column_log), pass->cursors, pass->column + PREFETCH_COLUMNS, pass->next_prefetch, pass->filled_rows - 1, pass->prefetches_per_leaf};
+                         pass->plan->offset_of_place +
+                             ((size_t)pass->coset << pass->shape.column_log),
+                         pass->cursors,
+                         pass->column + PREFETCH_COLUMNS,
+                         pass->next_prefetch,
+                         pass->filled_rows - 1,
+                         pass->prefetches_per_leaf};
 }
 
 static void transform_paired(column_pass *pass) {
@@ -142,7 +148,8 @@ static void fold_single(const column_pass *pass, const oc_point *samples) {
     const size_t length = (size_t)1 << pass->shape.column_log;
     oc_point *line = pass->line;
     for (uint32_t fold = 1; fold < pass->shape.fold_count; fold++) {
-        const oc_complex turn = pass->plan->fold_turns[pass->coset * fold % pass->shape.coset_count];
+        const oc_complex turn =
+            pass->plan->fold_turns[pass->coset * fold % pass->shape.coset_count];
         const oc_point *added = samples + fold * length;
         for (size_t n = 0; n < length; n++) {
             const oc_point sum =

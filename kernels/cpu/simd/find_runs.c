@@ -19,8 +19,8 @@ OC_INLINE void continue_at(run_finder *finder, uint32_t sample, int32_t shift) {
     finder->shift = shift;
 }
 
-static __attribute__((noinline)) void prove_shifts(const run_finder *finder, uint32_t first, uint32_t stretch,
-                         int32_t *restrict shifts) {
+static __attribute__((noinline)) void prove_shifts(const run_finder *finder, uint32_t first,
+                                                   uint32_t stretch, int32_t *restrict shifts) {
 #pragma GCC unroll 1 /* unrolled first, it would not vectorise */
     for (uint32_t way = 0; way < WAYS; way++)
         shifts[way] = oc_orbit_shift(finder->map, &finder->table, first + way * stretch,

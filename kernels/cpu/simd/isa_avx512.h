@@ -16,8 +16,7 @@ OC_INLINE void oc_load_transposed(const oc_real *from, oc_real *to) {
         oc_real zipped[16];
         OC_UNROLL
         for (int k = 0; k < 16; k++)
-            zipped[k] =
-                _mm512_permutex2var_ps(to[k / 2], k % 2 ? high : low, to[k / 2 + 8]);
+            zipped[k] = _mm512_permutex2var_ps(to[k / 2], k % 2 ? high : low, to[k / 2 + 8]);
         OC_UNROLL
         for (int k = 0; k < 16; k++)
             to[k] = zipped[k];

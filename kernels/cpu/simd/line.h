@@ -28,7 +28,8 @@ OC_INLINE oc_node oc_load_node(const oc_node_table *nodes, size_t number) {
     oc_node node;
     OC_UNROLL
     for (int k = 0; k < 3; k++)
-        node.power[k] = oc_make_point(oc_splat(nodes->re[k][number]), oc_splat(nodes->im[k][number]));
+        node.power[k] =
+            oc_make_point(oc_splat(nodes->re[k][number]), oc_splat(nodes->im[k][number]));
     return node;
 }
 
@@ -92,7 +93,7 @@ OC_INLINE void oc_step_4(const oc_point *from, bool is_real, oc_point *to, size_
                          const oc_node_table *nodes, size_t number, const oc_point **upcoming) {
     const oc_node node = oc_load_node(nodes, number);
     for (size_t place = 0; place < stride; place++) {
- oc_prefetch_point(upcoming);
+        oc_prefetch_point(upcoming);
         oc_point points[4];
         oc_load_points(from + place, stride, 4, is_real, points);
         oc_radix_4(points, &node, is_real);
@@ -131,11 +132,9 @@ OC_INLINE void oc_start_line(const oc_point *input, bool is_real, oc_point *line
 }
 
 /* Takes the four results from place `first` on. */
-typedef void oc_four_function(void *context, oc_point *line, size_t first,
-                              const oc_point *results);
+typedef void oc_four_function(void *context, oc_point *line, size_t first, const oc_point *results);
 
-OC_INLINE void oc_keep_four(void *context, oc_point *line, size_t first,
-                            const oc_point *results) {
+OC_INLINE void oc_keep_four(void *context, oc_point *line, size_t first, const oc_point *results) {
     (void)context;
     oc_store_four(line + first, 1, results);
 }
@@ -151,9 +150,11 @@ OC_INLINE void oc_finish_leaf(oc_point *line, uint32_t length_log, size_t first,
     const uint32_t starting_log = (uint32_t)__builtin_ctzl(first | 1UL << block_log) & ~1U;
     oc_point *leaf = line + first;
     for (uint32_t size_log = starting_log; size_log > OC_LEAF_LOG; size_log -= 2)
-        oc_step_4(leaf, false, leaf, (size_t)1 << (size_log - 2), nodes, heap_place >> size_log, NULL);
+        oc_step_4(leaf, false, leaf, (size_t)1 << (size_log - 2), nodes, heap_place >> size_log,
+                  NULL);
     if (starting_log >= OC_LEAF_LOG)
-        oc_step_4(leaf, false, leaf, OC_LEAF_POINTS / 4, nodes, heap_place >> OC_LEAF_LOG, upcoming);
+        oc_step_4(leaf, false, leaf, OC_LEAF_POINTS / 4, nodes, heap_place >> OC_LEAF_LOG,
+                  upcoming);
     for (size_t place = 0; place < OC_LEAF_POINTS; place += 16)
         oc_step_4(leaf + place, false, leaf + place, 4, nodes, (heap_place + place) / 16, upcoming);
     for (size_t place = 0; place < OC_LEAF_POINTS; place += 4) {

@@ -11,7 +11,8 @@ OC_INLINE oc_byte_vector harmonic_bytes(const uint8_t *bytes, size_t group, uint
     oc_byte_vector indices = {0};
     OC_UNROLL
     for (uint32_t lane = 0; lane < OC_BYTE_LANES; lane++)
-        indices[lane] = (uint8_t)(oc_harmonic_bin(lane, sixteenths) - (lane < 16 ? 0 : high_offset));
+        indices[lane] =
+            (uint8_t)(oc_harmonic_bin(lane, sixteenths) - (lane < 16 ? 0 : high_offset));
     return oc_shuffle_halves(oc_load_halves(low, low + high_offset), indices);
 }
 

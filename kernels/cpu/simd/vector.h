@@ -35,8 +35,10 @@ enum { OC_LANES = 1 << OC_LANES_LOG };
 void oc_find_runs(oc_orbit_map map, const oc_sine_table *table, oc_resampling *resampling);
 void oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampling,
                           oc_cpu_scratch *scratch);
-void oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch, oc_row_bytes bytes);
-void oc_quantise_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch, oc_row_bytes bytes);
+void oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
+                      oc_row_bytes bytes);
+void oc_quantise_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
+                     oc_row_bytes bytes);
 void oc_quantise(const float *powers, uint32_t count, float scale, uint8_t *bytes);
 void oc_transpose_bytes(const uint8_t *tile, uint32_t line_count, uint32_t column_count,
                         const uint32_t *offsets, uint32_t limit, uint8_t *bytes);

@@ -54,11 +54,13 @@ foreach(instruction_set baseline avx2 avx512 neon)
   endif()
 endforeach()
 
-foreach(name checkpoint orbit_map reference running_median screen significance sizes toplist)
+foreach(name checkpoint opencl_errors orbit_map reference running_median screen significance sizes
+             toplist)
   add_test_file(unit/test_${name}.c)
 endforeach()
 find_package(GSL REQUIRED)
 target_link_libraries(test_reference PRIVATE GSL::gsl)
+target_include_directories(test_opencl_errors SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 add_test_file(backend/test_conformance.c BACKENDS ${cpus} ${gpus})
 add_test_file(backend/test_indices.c BACKENDS reference ${cpus} ${gpus})
@@ -70,6 +72,11 @@ embed_cuda_code(oc_contracted_cuda_code ${ptx_flag}
                 -include ${CMAKE_CURRENT_SOURCE_DIR}/gpu/contracted.h)
 add_test_file(gpu/test_contraction.c SOURCES oc_contracted_cuda_code.c BACKENDS ${gpus})
 add_test_file(gpu/test_faults.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
+
+set(oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/gpu/under_oclgrind $<TARGET_FILE:test_conformance>)
+register_test(oclgrind_two_pass ${oclgrind} small_two_pass)
+register_test(oclgrind_library ${oclgrind} small_library)
+register_test(oclgrind_least_device ${oclgrind} small_library 64 20480)
 
 foreach(name bad_input checkpoints formats terminal tool)
   add_test_file(cli/test_${name}.py)

@@ -32,7 +32,8 @@ class Terminal(Case):
     def test_progress_then_the_range_and_the_best_candidates(self):
         pattern = (
             r"(?s)Using cpu: .*\[#+\] 100% 24/24, [\d.]+ templates/s, 0:00:00 left.*"
-            r"Searched 14\.9 to 399\.98 Hz with 24 templates.*frequency/Hz.*\n +1 +173\.5985\d+ +60\.00"
+            r"Searched 14\.9 to 399\.98 Hz with 24 templates.*"
+            r"frequency/Hz.*\n +1 +173\.5985\d+ +60\.00"
         )
         self.assertRegex(self.shown_in_terminal(120), pattern)
 

@@ -26,8 +26,19 @@ typedef struct {
     unsigned title_count;
 } table;
 
+/* A spreadsheet's error must not pass for a comment, which would drop its row in silence. */
+static void cut_comment(char *line) {
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!"};
+    char *comment = line + strcspn(line, "#%");
+    for (size_t place = 0; place < OC_COUNT_OF(errors); place++)
+        if (strncmp(comment, errors[place], strlen(errors[place])) == 0)
+            return;
+    *comment = 0;
+}
+
 static row split_row(char *line) {
-    line[strcspn(line, "#%")] = 0;
+    cut_comment(line);
     row fields = {.has_comma = strchr(line, ',') != NULL};
     char *rest = NULL;
     for (char *field = strtok_r(line, separators, &rest); field;
@@ -55,7 +66,8 @@ static bool is_title(const table *rows, const row *fields) {
     const unsigned word_count = fields->field_count - fields->number_count;
     const char *after_sign = fields->first_field + strspn(fields->first_field, "+-.");
     return rows->count == 0 && fields->first_word == fields->first_field &&
-           !isdigit((unsigned char)*after_sign) && (fields->number_count == 0 || word_count > 1);
+           *after_sign != '#' && !isdigit((unsigned char)*after_sign) &&
+           (fields->number_count == 0 || word_count > 1);
 }
 
 static oc_status check_row(const oc_table_format *format, const row *fields) {

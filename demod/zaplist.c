@@ -2,6 +2,7 @@
 
 #include "demod/text_table.h"
 #include "wrappers/files.h"
+#include "wrappers/log.h"
 
 static oc_status store_band(const double *values, void *item) {
     if (values[1] < values[0] || values[1] < 0)
@@ -24,6 +25,8 @@ oc_status oc_zaplist_read(const char *path, oc_zaplist *zaplist) {
     void *bands;
     OC_TRY(oc_read_table(path, &format, &bands, &zaplist->count));
     zaplist->bands = bands;
+    if (zaplist->count == 0)
+        oc_log(OC_LOG_WARNING, "%s: the zap list is empty, so nothing is zapped", path);
     return OC_OK;
 }
 

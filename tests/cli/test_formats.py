@@ -54,10 +54,11 @@ class Tables(Case):
         self.assertIn("ignored", done.stderr)
         self.assertEqual(self.rows(), self.rows_of(*case_arguments("offset")))
 
-    def test_an_empty_zap_list_zaps_nothing(self):
+    def test_an_empty_zap_list_warns_and_zaps_nothing(self):
         Path("empty").touch()
         arguments = ["-i", TESTDATA / "bright.binary", "-t", TESTDATA / "bright.bank", "-W"]
-        self.assertEqual(self.rows_of(*arguments, "-l", "empty"), self.rows_of(*arguments))
+        self.assertIn("warning: empty: ", self.search(*arguments, "-l", "empty").stderr)
+        self.assertEqual(self.rows(), self.rows_of(*arguments))
 
 
 class Workunits(Case):

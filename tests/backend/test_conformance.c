@@ -68,6 +68,9 @@ static conformance_case cases[] = {
     {"false_alarm_1_library", 40000, {2000, 1, 3, 1000, true}, NOISE},
     {"many_templates", 1 << 17, WHITE(2), .template_count = MAX_CONFORMANCE_TEMPLATES},
     {"many_bright_templates", 1 << 17, WHITE(2), BRIGHT, NOT_EMULATED, MAX_CONFORMANCE_TEMPLATES},
+    /* More templates than a GPU has slots, so that slots are used again within a batch. */
+    {"many_production_templates", 1 << 22, WHITE(3), FAINT, ONLY_GPUS, 14},
+    {"many_long_templates", 1 << 23, {500, 0.999f, 1.5f, 1000, true}, BRIGHT, ONLY_GPUS, 8},
 
     /* For simulators and sanitizers. */
     {"small_library", 4096, {900, 0.999f, 2, 50, true}, .template_count = 2},

@@ -184,6 +184,23 @@ OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint3
     }
 }
 
+/* Adds four harmonics. Returns the survivors of the levels that they complete, but for the last. */
+OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_band band, uint32_t own_bin,
+                                oc_gpu_peak_search search, uint32_t *sums) {
+    oc_stage_round(staging, first_turn);
+    uint64_t survivors = 0;
+    OC_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const int turn = first_turn + k, level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
+        oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn), sums);
+        if (turn + 1 == 1 << level && level < OC_LEVELS - 1)
+            survivors |=
+                oc_survivors(band, own_bin, level, sums,
+                             oc_screen_cut(search.thresholds.sum[level], search.scale, level));
+    }
+    return survivors;
+}
+
 OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu_peak_search search,
                            OC_GLOBAL const uint4 *bytes, OC_GLOBAL const float *slots,
                            OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
@@ -195,21 +212,14 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     if (oc_thread() == 0)
         *best_byte_sum = 0;
     uint32_t sums[OC_SUM_WORDS];
-    uint64_t survivors = 0;
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
         sums[j] = 0;
-    OC_UNROLL
-    for (int turn = 0; turn < OC_MOST_HARMONICS; turn++) {
-        if (turn % 4 == 0)
-            oc_stage_round(staging, turn);
-        oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn), sums);
-        const int level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
-        if (turn + 1 == 1 << level && level < OC_LEVELS - 1)
-            survivors |=
-                oc_survivors(sizes.band, own_bin, level, sums,
-                             oc_screen_cut(search.thresholds.sum[level], search.scale, level));
-    }
+    /* No loop, since PoCL's compiler does not finish with these barriers inside one. */
+    uint64_t survivors = oc_add_round(staging, 0, sizes.band, own_bin, search, sums);
+    survivors |= oc_add_round(staging, 4, sizes.band, own_bin, search, sums);
+    survivors |= oc_add_round(staging, 8, sizes.band, own_bin, search, sums);
+    survivors |= oc_add_round(staging, 12, sizes.band, own_bin, search, sums);
     uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale, OC_LEVELS - 1);
     if (search.wants_witness)
         cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[work.place],

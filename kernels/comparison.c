@@ -1,5 +1,6 @@
 #include "kernels/comparison.h"
 
+#include "demod/whitening.h"
 #include "kernels/cpu/cpu.h"
 #include "wrappers/memory.h"
 
@@ -73,6 +74,7 @@ oc_status oc_check_against_cpu(oc_engine *engine, const oc_task *task, oc_orbit 
 typedef struct {
     oc_engine *engine;
     oc_task task;
+    float *series; /* as loaded */
     oc_inspection seen;
 } test_side;
 
@@ -113,20 +115,29 @@ static oc_status compare_stages(test_side *tested, test_side *trusted, oc_orbit 
     const oc_sizes *sizes = &trusted->task.sizes;
     OC_TRY(tested->engine->backend->inspect(tested->engine, orbit, &tested->seen));
     OC_TRY(trusted->engine->backend->inspect(trusted->engine, orbit, &trusted->seen));
-    if (trusted->task.settings.whiten)
-        OC_TRY(compare_values("whitening", tested->seen.series, trusted->seen.series, 0,
-                              sizes->sample_count, &largest->series));
     OC_TRY(compare_sources(&tested->seen, &trusted->seen));
     OC_TRY(compare_values("FFT", tested->seen.powers, trusted->seen.powers, sizes->band.first_bin,
                           sizes->band.harmonic_end, &largest->powers));
     return compare_peaks(tested->engine, trusted->engine, &trusted->task, orbit, &largest->sums);
 }
 
+/* The trusted side then takes over the other's series, so that each later stage is compared alone. */
+static oc_status compare_whitening(test_side *tested, test_side *trusted, double *largest) {
+    const uint32_t count = trusted->task.sizes.sample_count;
+    OC_TRY(oc_whiten(&trusted->task, 1));
+    oc_inspection found = {.series = tested->series};
+    OC_TRY(tested->engine->backend->inspect(tested->engine, (oc_orbit){1, 0, 0}, &found));
+    OC_TRY(compare_values("whitening", found.series, trusted->task.series, 0, count, largest));
+    memcpy(trusted->task.series, found.series, count * sizeof(float));
+    trusted->task.settings.whiten = false;
+    return OC_OK;
+}
+
 static oc_status make_side(const oc_task *model, test_side *side) {
     const oc_sizes *sizes = &model->sizes;
     side->task = *model;
     OC_NEW_PAGES(side->task.series, sizes->sample_count);
-    OC_NEW_PAGES(side->seen.series, sizes->sample_count);
+    OC_NEW_PAGES(side->series, sizes->sample_count);
     OC_NEW_PAGES(side->seen.sources, sizes->sample_count);
     OC_NEW_PAGES(side->seen.powers, sizes->band.harmonic_end);
     memcpy(side->task.series, model->series, sizes->sample_count * sizeof(float));
@@ -135,7 +146,7 @@ static oc_status make_side(const oc_task *model, test_side *side) {
 
 static void free_side(test_side *side) {
     oc_free_pages(side->task.series);
-    oc_free_pages(side->seen.series);
+    oc_free_pages(side->series);
     oc_free_pages(side->seen.sources);
     oc_free_pages(side->seen.powers);
 }
@@ -144,8 +155,10 @@ static oc_status compare_sides(const oc_comparison *comparison, test_side *teste
                                test_side *trusted, oc_differences *largest) {
     OC_TRY(make_side(comparison->task, tested));
     OC_TRY(make_side(comparison->task, trusted));
-    OC_TRY(open_cpu(comparison->trusted, &trusted->task, &trusted->engine));
     OC_TRY(tested->engine->backend->load(tested->engine, &tested->task));
+    if (comparison->task->settings.whiten)
+        OC_TRY(compare_whitening(tested, trusted, &largest->series));
+    OC_TRY(open_cpu(comparison->trusted, &trusted->task, &trusted->engine));
     for (uint32_t orbit = 0; orbit < comparison->orbit_count; orbit++) {
         OC_TRY(oc_task_poll(comparison->task));
         OC_TRY(compare_stages(tested, trusted, comparison->orbits[orbit], largest));

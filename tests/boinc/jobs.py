@@ -7,7 +7,7 @@ from pathlib import Path
 
 from programs import APP, TOOL, WORK, run
 
-INTERRUPTIBLE_CPU_SECONDS = 6
+INTERRUPTIBLE_CPU_SECONDS = 8  # so that the orders arrive within the first workunit
 BANK, ZAPLIST = "orbits.bank", "bands.zap"
 
 
@@ -62,8 +62,9 @@ def cpu_seconds_for(templates):
 
 def prepare():
     templates = 25
-    while (seconds := cpu_seconds_for(templates)) < 0.7:
+    while cpu_seconds_for(templates) < 0.5:
         templates *= 2
+    seconds = min(cpu_seconds_for(templates) for _ in range(3))  # a busy machine inflates them
     bundle = interruptible_bundle()
     members = len(bundle.workunits)
     templates = round(templates / seconds * INTERRUPTIBLE_CPU_SECONDS / members)

@@ -68,7 +68,11 @@ class Scenario(unittest.TestCase):
         """The second start reported at once as much progress as the first had reached."""
         first, second = self.client.reported_fractions()
         self.assertGreaterEqual(second[0], first[-1])
-        self.assertRegex(self.client.stderr(), r"Resuming workunit \d of \d after \d+")
+
+    def assert_saved_on_order(self):
+        """With no timed checkpoints, only an order saves a workunit that is under way."""
+        self.assert_lost_no_work()
+        self.assertRegex(self.client.stderr(), r"Resuming workunit \d of \d after [1-9]")
 
     def assert_stops_promptly_in_phase(self, reach_phase):
         """Gives each order after `reach_phase(app, start_count)`, in a task that never ends."""

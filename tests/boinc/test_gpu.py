@@ -37,7 +37,7 @@ class Gpu(Scenario):
         self.assert_exits(app, "suspend", lambda: client.order("suspend"))
         client.order("resume")
         self.assert_succeeds(expected_rows)
-        self.assert_lost_no_work()
+        self.assert_saved_on_order()
         print(client.stderr(), flush=True)
         for line in ("Assigned NVIDIA GPU", f"Using {backend}: NVIDIA", "Self-test passed"):
             self.assertIn(line, client.stderr())

@@ -49,7 +49,7 @@ class Interruptions(Scenario):
         client.wait_until_gone()
         client.start()
         self.assert_succeeds(BUNDLE.expected_rows())
-        self.assert_lost_no_work()
+        self.assert_saved_on_order()
 
     def test_client_killed(self):
         client, app = self.start_searching(checkpoint_seconds=NEVER_SECONDS)
@@ -57,7 +57,7 @@ class Interruptions(Scenario):
         client.wait_until_gone()
         client.start()
         self.assert_succeeds(BUNDLE.expected_rows())
-        self.assert_lost_no_work()
+        self.assert_saved_on_order()
 
     def test_app_killed_in_second_workunit(self):
         client, app = self.start_searching()

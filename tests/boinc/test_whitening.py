@@ -4,7 +4,7 @@ from jobs import make_job
 from scenario import Scenario
 
 SAMPLES = 1 << 24
-SLOW_PADDING = 1.1  # a length with a large prime factor: one call to FFTW then takes seconds
+SLOW_PADDING = 2 * 8388617 / SAMPLES  # twice a prime: one call to FFTW then takes many seconds
 
 
 class Whitening(Scenario):

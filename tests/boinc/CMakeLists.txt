@@ -13,8 +13,10 @@ set_property(TEST boinc_assignment APPEND PROPERTY LABELS boinc)
 function(add_scenario name argument)
   register_test(boinc_${name} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${argument})
   set_property(TEST boinc_${name} APPEND PROPERTY LABELS boinc)
+  # PoCL compiles slowly, so its cache is the one that the other tests use.
   set_property(TEST boinc_${name} APPEND PROPERTY ENVIRONMENT
-    ORBITCOMB_APP=$<TARGET_FILE:orbitcomb> ORBITCOMB_TEST_FOLDER=${CMAKE_CURRENT_BINARY_DIR}/work)
+    ORBITCOMB_APP=$<TARGET_FILE:orbitcomb> ORBITCOMB_TEST_FOLDER=${CMAKE_CURRENT_BINARY_DIR}/work
+    POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/pocl)
 endfunction()
 
 add_scenario(prepare prepare)

@@ -36,7 +36,7 @@ def run(*command, folder=None, **variables):
         env=environment(**variables),
         capture_output=True,
         text=True,
-        timeout=200,
+        timeout=600,
         check=False,
     )
     if ended.returncode != 0:

@@ -1,9 +1,10 @@
 """A checkpoint of the back end resumes on every other one."""
 
-from harness import BACKEND, BACKENDS, devices_of, main
+from harness import BACKEND, BACKENDS, devices_of, has_gpu, main
 from interruptions import CHECKPOINT, InterruptedCase, saved_progress
 
-TEMPLATES = 200
+# Enough that the run is still going when the signal comes.
+TEMPLATES = 800 if has_gpu(BACKEND) else 200
 
 
 class Handover(InterruptedCase):

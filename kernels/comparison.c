@@ -121,7 +121,8 @@ static oc_status compare_stages(test_side *tested, test_side *trusted, oc_orbit 
     return compare_peaks(tested->engine, trusted->engine, &trusted->task, orbit, &largest->sums);
 }
 
-/* The trusted side then takes over the other's series, so that each later stage is compared alone. */
+/* The trusted side then takes over the other's series, so that each later stage is compared alone.
+ */
 static oc_status compare_whitening(test_side *tested, test_side *trusted, double *largest) {
     const uint32_t count = trusted->task.sizes.sample_count;
     OC_TRY(oc_whiten(&trusted->task, 1));

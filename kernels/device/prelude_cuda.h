@@ -30,6 +30,9 @@ typedef unsigned long long uint64_t;
 #define OC_MUL(a, b) __fmul_rn(a, b)
 #endif
 
+/* Left to itself, nvcc makes two additions of this. */
+#define OC_TWICE_MINUS(a, b) __fmaf_rn(2.0f, a, -(b))
+
 #define oc_thread() threadIdx.x
 #define oc_group() blockIdx.x
 #define oc_layer() blockIdx.y

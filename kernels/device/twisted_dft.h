@@ -39,11 +39,15 @@ OC_INLINE int oc_reverse_small(int value, int bits) {
            (5 - bits);
 }
 
+#ifndef OC_TWICE_MINUS
+#define OC_TWICE_MINUS(a, b) (2.0f * (a) - (b))
+#endif
+
 /* a, b = a + w b, a - w b, in six fused multiply-adds. */
 OC_INLINE void oc_butterfly(oc_point *a, oc_point *b, oc_point w) {
     const oc_point sum =
         oc_make_point(a->re + w.re * b->re - w.im * b->im, a->im + w.re * b->im + w.im * b->re);
-    *b = oc_make_point(2.0f * a->re - sum.re, 2.0f * a->im - sum.im);
+    *b = oc_make_point(OC_TWICE_MINUS(a->re, sum.re), OC_TWICE_MINUS(a->im, sum.im));
     *a = sum;
 }
 

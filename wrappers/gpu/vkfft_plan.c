@@ -19,6 +19,22 @@ static cl_program build_program(const char *source, size_t length, cl_int *resul
     build_program(*(sources), *(lengths), result)
 #define clBuildProgram(...) CL_SUCCESS
 
+/* VkFFT uses all that a device offers. A CPU driver offers far more than any GPU, and PoCL 5
+ * crashes on the kernels that result. */
+static cl_int get_modest_info(cl_device_id device, cl_device_info key, size_t size, void *value,
+                              size_t *size_given) {
+    enum { MOST_THREADS = 1024, MOST_LOCAL_BYTES = 65536 };
+    const cl_int result = oc_cl->clGetDeviceInfo(device, key, size, value, size_given);
+    size_t *threads = value;
+    if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE || key == CL_DEVICE_MAX_WORK_ITEM_SIZES)
+        for (size_t place = 0; place < size / sizeof *threads; place++)
+            threads[place] = threads[place] < MOST_THREADS ? threads[place] : MOST_THREADS;
+    if (key == CL_DEVICE_LOCAL_MEM_SIZE && *(cl_ulong *)value > MOST_LOCAL_BYTES)
+        *(cl_ulong *)value = MOST_LOCAL_BYTES;
+    return result;
+}
+#define clGetDeviceInfo get_modest_info
+
 /* VkFFT calls OpenCL by name, and we do not link to it. */
 #define clCreateBuffer oc_cl->clCreateBuffer
 #define clCreateCommandQueue oc_cl->clCreateCommandQueue
@@ -28,7 +44,6 @@ static cl_program build_program(const char *source, size_t length, cl_int *resul
 #define clEnqueueReadBuffer oc_cl->clEnqueueReadBuffer
 #define clEnqueueWriteBuffer oc_cl->clEnqueueWriteBuffer
 #define clFinish oc_cl->clFinish
-#define clGetDeviceInfo oc_cl->clGetDeviceInfo
 #define clGetProgramBuildInfo oc_cl->clGetProgramBuildInfo
 #define clGetProgramInfo oc_cl->clGetProgramInfo
 #define clReleaseCommandQueue oc_cl->clReleaseCommandQueue

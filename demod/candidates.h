@@ -8,9 +8,8 @@
 enum { OC_MAX_CANDIDATES = 100 };
 
 typedef struct {
-    double frequency_hz;
+    double frequency_hz, power, significance;
     oc_orbit orbit;
-    double power, significance;
     uint32_t harmonics;
 } oc_candidate;
 

@@ -108,7 +108,7 @@ OC_INLINE int32_t oc_orbit_shift(oc_orbit_map map, OC_GLOBAL const oc_sine_table
     const float lowest = (float)start - most_delay, highest = (float)(int32_t)last - least_delay;
     const int32_t source = oc_nearest_sample(map, lowest);
     /* `&` and not `&&`: without branches, a loop of these calls vectorises. */
-    const int32_t proven = (a.turns == b.turns) & (a.entry == b.entry) & (lowest >= 1.0f) &
+    const int32_t proven = (int32_t)(a.turns == b.turns) & (a.entry == b.entry) & (lowest >= 1.0f) &
                            (highest < (float)(map.sample_count - 1)) &
                            (oc_float_bits(lowest) >> 23 == oc_float_bits(highest) >> 23) &
                            (oc_nearest_sample(map, (float)start - least_delay) == source) &

@@ -65,9 +65,8 @@ static row split_row(char *line) {
 static bool is_title(const table *rows, const row *fields) {
     const unsigned word_count = fields->field_count - fields->number_count;
     const char *after_sign = fields->first_field + strspn(fields->first_field, "+-.");
-    return rows->count == 0 && fields->first_word == fields->first_field &&
-           *after_sign != '#' && !isdigit((unsigned char)*after_sign) &&
-           (fields->number_count == 0 || word_count > 1);
+    return rows->count == 0 && fields->first_word == fields->first_field && *after_sign != '#' &&
+           !isdigit((unsigned char)*after_sign) && (fields->number_count == 0 || word_count > 1);
 }
 
 static oc_status check_row(const oc_table_format *format, const row *fields) {

@@ -127,7 +127,7 @@ static oc_status queue_chain(oc_gpu_engine *self, uint32_t first_template, uint3
     chain.lag_periods =
         oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_GROUPS, period_groups));
     return OC_LAUNCH(self, OC_RUN_CHAIN, period_groups,
-                     count * chain.template_periods + (OC_CHAIN_STAGES - 1) * chain.lag_periods,
+                     count * chain.template_periods + (OC_CHAIN_STAGES - 1U) * chain.lag_periods,
                      OC_VALUE(self->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
                      OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
                      OC_BUFFER(tables), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(slots),

@@ -19,13 +19,17 @@ static oc_status resolve(const char **name, char **room) {
 oc_status oc_resolve_names(oc_job_request *request, char **paths) {
     const char **const singles[] = {&request->bank_path, &request->zaplist_path,
                                     &request->checkpoint_path};
-    const oc_text_list inputs = request->inputs, outputs = request->outputs;
-    OC_NEW(*paths, (OC_COUNT_OF(singles) + inputs.count + outputs.count) * PATH_BYTES);
+    const oc_text_list inputs = request->inputs, outputs = request->outputs,
+                       witnesses = request->witness_paths;
+    OC_NEW(*paths,
+           (OC_COUNT_OF(singles) + inputs.count + outputs.count + witnesses.count) * PATH_BYTES);
     char *room = *paths;
     for (size_t place = 0; place < OC_COUNT_OF(singles); place++)
         OC_TRY(resolve(singles[place], &room));
     for (uint32_t member = 0; member < outputs.count; member++)
         OC_TRY(resolve(&outputs.items[member], &room));
+    for (uint32_t member = 0; member < witnesses.count; member++)
+        OC_TRY(resolve(&witnesses.items[member], &room));
     for (uint32_t member = 0; member < inputs.count; member++) {
         const char *logical_name = inputs.items[member];
         OC_TRY(resolve(&inputs.items[member], &room));

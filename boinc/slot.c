@@ -23,6 +23,7 @@ typedef struct {
     oc_pacing pacing;
     oc_boinc_slot slot;
     char *paths;
+    oc_job job; /* outlives the watcher, which may save its witnesses */
     const oc_backend *backend;
     oc_keeper keeper;
     oc_watcher watcher;
@@ -72,12 +73,8 @@ static oc_status run(boinc_task *task) {
     OC_TRY(oc_resolve_names(&task->request, &task->paths));
     task->keeper.path = task->request.checkpoint_path;
     OC_TRY(oc_job_check_outputs(&task->request));
-    oc_job job;
-    oc_status status = oc_job_open(&task->request, &job);
-    if (status == OC_OK)
-        status = search(task, &job);
-    oc_job_close(&job);
-    return status;
+    OC_TRY(oc_job_open(&task->request, &task->job));
+    return search(task, &task->job);
 }
 
 /* For compiled kernels: ours, and those of drivers that heed the same variable. The client's
@@ -115,6 +112,7 @@ oc_status oc_run_in_slot(const char *program_path, oc_job_request request, oc_en
     log_start(&task.slot);
     const oc_status status = run(&task);
     oc_watcher_stop(&task.watcher);
+    oc_job_close(&task.job);
     free(task.paths);
 
     const oc_outcome outcome = oc_outcome_of(status, task.backend);

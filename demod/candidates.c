@@ -4,6 +4,13 @@
 
 #include <stdlib.h>
 
+uint32_t oc_level_of(double harmonics) {
+    uint32_t level = 0;
+    while (level < OC_LEVELS && harmonics != 1U << level)
+        level++;
+    return level;
+}
+
 static int descending(double a, double b) {
     return (a < b) - (a > b);
 }

@@ -18,6 +18,9 @@ typedef struct {
     oc_candidate rows[OC_MAX_CANDIDATES];
 } oc_candidates;
 
+/* OC_LEVELS for a count that no level has. */
+uint32_t oc_level_of(double harmonics);
+
 /* `orbits` is the whole bank. */
 void oc_rank_candidates(const oc_toplist *toplist, const oc_sizes *sizes, const oc_orbit *orbits,
                         oc_candidates *candidates);

@@ -72,8 +72,18 @@ static oc_status load(oc_search *search) {
     return poll_host(run);
 }
 
+static oc_status write_witnesses(const job_run *run) {
+    const oc_job *job = run->job;
+    if (!job->witnesses)
+        return OC_OK;
+    const oc_witness_file file = oc_job_witness_file(job, run->member, run->search.state.witnesses);
+    return oc_witness_file_write(job->request.witness_paths.items[run->member], &file);
+}
+
 static oc_status write_result(const job_run *run) {
     const oc_job *job = run->job;
+    oc_part part = oc_job_part(job, run->member, &run->task.sizes);
+    oc_part_set_peaks(&part, &run->search.state.toplist, job->bank.orbits);
     oc_result result = {
         .credit = run->host->credit,
         .engine = run->search.engine,
@@ -82,7 +92,8 @@ static oc_status write_result(const job_run *run) {
         .input_path = job->request.inputs.items[run->member],
         .bank_path = job->request.bank_path,
         .zaplist_path = job->request.zaplist_path,
-        .search_hash = job->search_hashes[run->member],
+        .search_hash = oc_job_result_hash(job, run->member),
+        .part = oc_job_is_part(job) ? &part : NULL,
         .first_template_id = job->scope.first_template_id,
         .template_count = job->scope.template_count,
         .bank_count = job->bank.count,
@@ -96,15 +107,24 @@ static oc_status write_result(const job_run *run) {
     return OC_OK;
 }
 
+static oc_search_state fresh_state(const oc_job *job) {
+    if (!job->witnesses)
+        return (oc_search_state){0};
+    oc_witness *second_room = job->witnesses + job->scope.template_count;
+    /* An empty band computes none, and must not inherit another workunit's. */
+    memset(second_room, 0, job->scope.template_count * sizeof *second_room);
+    return (oc_search_state){.witnesses = second_room};
+}
+
 static oc_status run_member(job_run *run) {
-    const oc_search_state fresh = {0};
-    run->search.state = run->member == run->saved_member ? run->saved_state : fresh;
+    run->search.state = run->member == run->saved_member ? run->saved_state : fresh_state(run->job);
     OC_TRY(poll_host(run));
     OC_TRY(oc_job_read_task(run->job, run->member, &run->task));
     run->task_is_fresh = true;
     OC_TRY(oc_search_run(&run->search));
+    OC_TRY(write_witnesses(run));
     OC_TRY(write_result(run));
-    return save(run, run->member + 1, &fresh);
+    return save(run, run->member + 1, &(oc_search_state){0});
 }
 
 static void resume(job_run *run) {
@@ -123,7 +143,7 @@ static void resume(job_run *run) {
 double oc_job_saved_fraction(const oc_job *job) {
     const char *path = job->request.checkpoint_path;
     uint32_t member = 0;
-    oc_search_state state = {0};
+    oc_search_state state = {.witnesses = job->witnesses};
     if (!path || !oc_file_exists(path) ||
         oc_checkpoint_read(path, &job->scope, &member, &state) != OC_OK)
         return 0;
@@ -131,13 +151,16 @@ double oc_job_saved_fraction(const oc_job *job) {
 }
 
 static bool member_is_finished(const job_run *run) {
+    const oc_job_request *request = &run->job->request;
+    const oc_witness_file expected = oc_job_witness_file(run->job, run->member, NULL);
     return run->member < run->saved_member &&
-           oc_result_is_finished(run->job->request.outputs.items[run->member],
-                                 run->job->search_hashes[run->member]);
+           oc_result_is_finished(request->outputs.items[run->member], expected.search_hash) &&
+           (!run->job->witnesses ||
+            oc_witness_file_read(request->witness_paths.items[run->member], &expected) == OC_OK);
 }
 
 oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_host *host) {
-    job_run run = {.job = job, .host = host};
+    job_run run = {.job = job, .host = host, .saved_state.witnesses = job->witnesses};
     run.task = (oc_task){.poll = poll_host, .poll_context = &run};
     run.search = (oc_search){
         .engine = engine,

@@ -1,5 +1,7 @@
 #include "demod/result.h"
 
+#include "demod/finished_file.h"
+#include "demod/significance.h"
 #include "wrappers/clock.h"
 #include "wrappers/files.h"
 #include "wrappers/log.h"
@@ -8,9 +10,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { FORMAT_VERSION = 1, LIMIT_BYTES = 1 << 20 };
-
-static const char end_marker[] = "%DONE%\n";
+static const char end_marker[] = OC_END_MARKER "\n";
 
 /* Names from users and files can hold anything; each header line must stay one line. */
 static OC_PRINTF(3) void print_header_line(FILE *stream, const char *key, const char *format, ...) {
@@ -35,12 +35,14 @@ static void print_header(FILE *stream, const oc_result *result) {
     if (result->credit.boinc_version)
         print_header_line(stream, "BOINC rev.", "%s", result->credit.boinc_version);
     print_header_line(stream, "Version", "%s", OC_VERSION);
-    print_header_line(stream, "Format", "%d", FORMAT_VERSION);
+    print_header_line(stream, "Format", "%d", OC_RESULT_FORMAT_VERSION);
     print_header_line(stream, "Backend", "%s", result->engine->backend->name);
     print_header_line(stream, "Device", "%s (%s)", device->name, device->driver);
     print_header_line(stream, "Options", "-f %.7g -A %.7g -P %.7g -B %u%s",
                       settings->max_frequency_hz, settings->false_alarm, settings->padding,
                       settings->box_bins, settings->whiten ? " -W" : "");
+    print_header_line(stream, "Threshold", "%.7g",
+                      oc_threshold_significance(settings->false_alarm, result->sizes.bin_count));
     print_header_line(stream, "Input", "%s", result->input_path);
     print_header_line(stream, "Bank", "%s", result->bank_path);
     if (result->zaplist_path)
@@ -50,17 +52,23 @@ static void print_header(FILE *stream, const oc_result *result) {
     print_header_line(stream, "Search", "%016" PRIx64, result->search_hash);
 }
 
-static void print_result(FILE *stream, const void *content) {
-    const oc_result *result = content;
-    print_header(stream, result);
+void oc_result_print_rows(FILE *stream, const oc_candidates *candidates) {
     fputc('\n', stream);
-    for (uint32_t place = 0; place < result->candidates.count; place++) {
-        const oc_candidate *row = &result->candidates.rows[place];
+    for (uint32_t place = 0; place < candidates->count; place++) {
+        const oc_candidate *row = &candidates->rows[place];
         fprintf(stream, "%6.12f %6.12f %6.12f %6.12f %g %g %u\n", row->frequency_hz,
                 row->orbit.period_s, row->orbit.radius_lt_s, row->orbit.phase_rad, row->power,
                 row->significance, row->harmonics);
     }
     fputs(end_marker, stream);
+}
+
+static void print_result(FILE *stream, const void *content) {
+    const oc_result *result = content;
+    print_header(stream, result);
+    if (result->part)
+        oc_part_print(stream, result->part);
+    oc_result_print_rows(stream, &result->candidates);
 }
 
 oc_status oc_result_write(const char *path, const oc_result *result) {
@@ -69,7 +77,7 @@ oc_status oc_result_write(const char *path, const oc_result *result) {
 
 bool oc_result_is_finished(const char *path, uint64_t search_hash) {
     oc_bytes file;
-    if (oc_read_file(path, LIMIT_BYTES, &file) != OC_OK)
+    if (oc_read_file(path, OC_RESULT_LIMIT_BYTES, &file) != OC_OK)
         return false;
     char line[64];
     snprintf(line, sizeof line, "\n%% Search: %016" PRIx64 "\n", search_hash);

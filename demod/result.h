@@ -3,7 +3,9 @@
 #define OC_RESULT_H
 
 #include "demod/backend.h"
-#include "demod/candidates.h"
+#include "demod/part.h"
+
+enum { OC_RESULT_FORMAT_VERSION = 1, OC_RESULT_LIMIT_BYTES = 1 << 20 };
 
 /* Who computed a result, for stock's header lines. Any may be NULL. */
 typedef struct {
@@ -19,9 +21,13 @@ typedef struct {
     uint64_t search_hash; /* of this workunit, the bank, the zap list and the settings */
     uint32_t first_template_id, template_count, bank_count;
     oc_candidates candidates;
+    const oc_part *part; /* NULL for a whole run */
 } oc_result;
 
 oc_status oc_result_write(const char *path, const oc_result *result);
+
+/* All that follows the header. */
+void oc_result_print_rows(FILE *stream, const oc_candidates *candidates);
 
 /* Whether `path` is a whole result of the search with this hash. */
 bool oc_result_is_finished(const char *path, uint64_t search_hash);

@@ -26,8 +26,16 @@ static float threshold(uint32_t harmonics, double probability) {
     return low;
 }
 
+static double false_alarm_per_bin(float false_alarm, uint32_t bin_count) {
+    return -expm1(log1p(-(double)false_alarm) / bin_count);
+}
+
+double oc_threshold_significance(float false_alarm, uint32_t bin_count) {
+    return 0 - log10(false_alarm_per_bin(false_alarm, bin_count));
+}
+
 oc_thresholds oc_noise_thresholds(float false_alarm, uint32_t bin_count) {
-    const double per_bin = -expm1(log1p(-(double)false_alarm) / bin_count);
+    const double per_bin = false_alarm_per_bin(false_alarm, bin_count);
     oc_thresholds thresholds;
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         thresholds.sum[level] = threshold(1U << level, per_bin);

@@ -37,7 +37,8 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
     const oc_command command = {
         .usage = "Usage: orbitcomb -i WORKUNIT -o RESULT -t BANK [options]\n\n"
                  "Searches a radio time series for pulsars in binary orbits.",
-        .tables = {job_options.options, engine_options.options, own_options},
+        .tables = {job_options.options, job_options.result_options, engine_options.options,
+                   own_options},
     };
     return oc_parse_arguments(&command, argc, argv, answered);
 }

@@ -1,0 +1,88 @@
+#include "demod/result_reader.h"
+
+#include "demod/finished_file.h"
+#include "wrappers/log.h"
+
+#include <stdlib.h>
+
+bool oc_same_frequency(double a_hz, double b_hz) {
+    return fabs(a_hz - b_hz) < 1e-9;
+}
+
+bool oc_same_orbit(oc_orbit a, oc_orbit b) {
+    const float rounding = 2e-12f;
+    return fabsf(a.period_s - b.period_s) < rounding &&
+           fabsf(a.radius_lt_s - b.radius_lt_s) < rounding &&
+           fabsf(a.phase_rad - b.phase_rad) < rounding;
+}
+
+static void keep_provenance(const char *line, oc_result_file *file) {
+    static const char *const keys[] = {"Options", "Threshold", "Input", "Bank", "Zap list"};
+    const size_t used = strlen(file->provenance), size = strlen(line);
+    for (size_t key = 0; key < OC_COUNT_OF(keys); key++) {
+        if (oc_header_value(line, keys[key]) && used + size + 2 <= sizeof file->provenance) {
+            memcpy(file->provenance + used, line, size + 1);
+            oc_make_printable(file->provenance + used);
+            file->provenance[used + size] = '\n';
+        }
+    }
+}
+
+static oc_status take_header_line(const char *line, oc_result_file *file) {
+    const char *threshold = oc_header_value(line, "Threshold");
+    if (threshold)
+        file->threshold_significance = strtod(threshold, NULL);
+    keep_provenance(line, file);
+    return oc_part_take_line(line, &file->part);
+}
+
+static oc_status take_row(const char *line, oc_candidates *candidates) {
+    enum { FREQUENCY, PERIOD, RADIUS, PHASE, POWER, SIGNIFICANCE, HARMONICS, FIELDS };
+    double values[FIELDS];
+    if (candidates->count == OC_MAX_CANDIDATES)
+        return OC_FAIL(OC_ERROR_VALUE, "there are more than %d rows", OC_MAX_CANDIDATES);
+    OC_TRY(oc_take_numbers(line, values, FIELDS));
+    if (oc_level_of(values[HARMONICS]) == OC_LEVELS)
+        return OC_FAIL(OC_ERROR_VALUE, "the harmonics are not 1, 2, 4, 8 or 16");
+    if (values[FREQUENCY] <= 0 || values[PERIOD] <= 0 || values[POWER] <= 0)
+        return OC_FAIL(OC_ERROR_VALUE, "the frequency, period and power must be positive");
+    candidates->rows[candidates->count++] = (oc_candidate){
+        .frequency_hz = values[FREQUENCY],
+        .orbit = {(float)values[PERIOD], (float)values[RADIUS], (float)values[PHASE]},
+        .power = values[POWER],
+        .significance = values[SIGNIFICANCE],
+        .harmonics = (uint32_t)values[HARMONICS],
+    };
+    return OC_OK;
+}
+
+static oc_status take_line(const char *line, void *context) {
+    oc_result_file *file = context;
+    return line[0] == '%' ? take_header_line(line, file) : take_row(line, &file->candidates);
+}
+
+static bool same_row(const oc_candidate *a, const oc_candidate *b) {
+    return oc_same_frequency(a->frequency_hz, b->frequency_hz) &&
+           oc_same_orbit(a->orbit, b->orbit) && a->harmonics == b->harmonics &&
+           fabs(a->power - b->power) <= oc_printing_tolerance * b->power;
+}
+
+/* The validator judges the rows and merging uses the peaks, so the two must be one. */
+static oc_status check_part(const oc_result_file *file) {
+    oc_candidates ranked;
+    oc_part_rank(&file->part, &ranked);
+    uint32_t row = 0;
+    while (row < oc_min_u32(ranked.count, file->candidates.count) &&
+           same_row(&file->candidates.rows[row], &ranked.rows[row]))
+        row++;
+    if (row < oc_max_u32(ranked.count, file->candidates.count))
+        return OC_FAIL(OC_ERROR_VALUE, "%s: row %u is not what the part's peaks give", file->path,
+                       row + 1);
+    return OC_OK;
+}
+
+oc_status oc_result_read(const char *path, oc_result_file *file) {
+    *file = (oc_result_file){.path = path, .threshold_significance = NAN};
+    OC_TRY(oc_read_finished_file(path, OC_RESULT_LIMIT_BYTES, take_line, file));
+    return file->part.template_count > 0 ? check_part(file) : OC_OK;
+}

@@ -59,6 +59,7 @@ add_subdirectory(demod)
 add_subdirectory(kernels)
 add_subdirectory(boinc)
 add_subdirectory(app)
+add_subdirectory(validator)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,12 @@
+# These tests use the harness of the command-line tests.
+set(names audit campaign check compare parts stock_results witness)
+if(WITH_BOINC)
+  list(APPEND names slot)
+endif()
+foreach(name IN LISTS names)
+  register_test(validator_${name}
+                ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_property(TEST validator_${name} APPEND PROPERTY
+               ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
+endforeach()
+set_property(TEST validator_stock_results APPEND PROPERTY LABELS shared)

@@ -1,0 +1,103 @@
+"""`audit` holds rows and witnesses to each other and to the reference."""
+
+import gzip
+from pathlib import Path
+
+from harness import case_arguments, main, run
+from verdicts import CANNOT_TELL, INVALID, VALID, WRONG_USE, ValidatorCase, lines_of, write
+
+SEARCH = case_arguments("offset")
+WITNESSED = [*SEARCH, "--witness-file", "witness"]
+HEADER_LINES, TEMPLATES = 3, 12
+
+
+class Audit(ValidatorCase):
+    def setUp(self):
+        super().setUp()
+        self.search(*WITNESSED)
+        self.witness = lines_of("witness")
+        self.sums = [float(line.split()[0]) for line in self.witness[HEADER_LINES:]]
+
+    def assert_audit(self, exit_code, words, *options):
+        self.assert_verdict(exit_code, words, "audit", "result.cand", *WITNESSED, *options)
+
+    def forge_witness(self, template, factor=1, bin_shift=0):
+        lines = self.witness.copy()
+        total, fundamental = map(float, lines[HEADER_LINES + template].split())
+        lines[HEADER_LINES + template] = f"{total * factor} {fundamental + bin_shift}"
+        write("witness", lines)
+
+    def test_an_honest_result(self):
+        Path("witness").write_bytes(gzip.compress(Path("witness").read_bytes()))
+        self.assert_audit(VALID, "12 of 12", "-o", "ignored", "-c", "too", "--backend", "cuda")
+        self.assert_audit(VALID, "7 of 12", "--sample", 7)
+        self.assert_verdict(VALID, "12 of 12", "audit", "--full", "result.cand", *SEARCH)
+
+    def test_no_rows(self):
+        for options in (["-A", 0], ["-f", 1]):
+            self.search(*WITNESSED, *options)
+            self.assertEqual(self.rows(), [])
+            self.assert_audit(VALID, "12 of 12", *options)
+
+    def test_a_bundle_is_as_valid_as_its_worst_member(self):
+        self.succeed("orbitcomb-tool", "synth", "-o", "second.bin4", "--samples", 8192)
+        second = ["-i", "second.bin4", "--witness-file", "second.witness"]
+        self.search(*second, "-o", "second.cand", *WITNESSED)
+        arguments = ["audit", "result.cand", "second.cand", *WITNESSED, *second]
+        self.assert_verdict(VALID, "24 of 24", *arguments)
+        write("second.witness", self.witness)
+        self.assert_verdict(INVALID, "second.witness:2:", *arguments)
+
+    def test_rows_of_other_options(self):
+        self.assert_audit(INVALID, "no bin of this search", "-P", 2.9)
+        self.assert_audit(INVALID, "below the threshold", "-A", 1e-9)
+        Path("other.bank").write_text("1234 0 0\n")
+        self.assert_audit(INVALID, "no template of this search", "-t", "other.bank")
+
+    def test_a_witness_must_fit_the_rows_even_if_it_is_not_sampled(self):
+        self.forge_witness(self.sums.index(min(self.sums)), factor=1000)
+        self.assert_audit(INVALID, "is missing from result.cand", "--sample", 1)
+        self.forge_witness(self.sums.index(max(self.sums)), factor=0.01)
+        self.assert_audit(INVALID, "does not fit template", "--sample", 1)
+        self.forge_witness(0, bin_shift=1e6)
+        self.assert_audit(INVALID, "is not searched", "--sample", 1)
+
+    def test_a_witness_is_recomputed_and_the_sample_varies(self):
+        quiet = [*WITNESSED, "-A", 0]
+        self.search(*quiet)
+        self.witness = lines_of("witness")
+        for forgery in ({"factor": 0.998}, {"factor": 1.002}, {"bin_shift": 1}, {"factor": 0}):
+            self.forge_witness(5, **forgery)
+            self.assert_audit(INVALID, "witness: template 5: it claims", "-A", 0)
+        half = ["audit", "result.cand", *quiet, "--sample", TEMPLATES // 2]
+        exit_codes = {run("orbitcomb-validator", *half).returncode for _ in range(30)}
+        self.assertEqual(exit_codes, {VALID, INVALID})
+
+    def test_malformed_witnesses(self):
+        for lines, words in (
+            (self.witness[:-1], "only 11 of 12"),
+            ([*self.witness, "1 50"], "witness:16: there are more"),
+            ([*self.witness[:-1], "nan 50"], "witness:15: field 1"),
+            ([*self.witness[:-1], "1 50.5"], "no whole number"),
+            (["% Orbitcomb witness: 2", *self.witness[1:]], "witness:1:"),
+            ([*self.witness, " " * 2000], "limit"),
+        ):
+            write("witness", lines)
+            self.assert_audit(INVALID, words)
+
+    def test_faults_of_the_server(self):
+        Path("bad.bank").write_text("1 2\n")
+        self.assert_audit(CANNOT_TELL, "bad.bank", "-t", "bad.bank")
+        self.assert_audit(CANNOT_TELL, "absent", "-t", "absent")
+        Path("witness").unlink()
+        self.assert_audit(CANNOT_TELL, "witness: it is missing")
+
+    def test_wrong_use(self):
+        self.assert_verdict(WRONG_USE, "--witness-file", "audit", "result.cand", *SEARCH)
+        self.assert_audit(WRONG_USE, "for each result", "second.cand")
+        self.assert_audit(WRONG_USE, "exclude", "--full", "--sample", 1)
+        self.assert_audit(WRONG_USE, "--padding", "-P", 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""`compare` excuses near-ties and nothing else, whichever file comes first."""
+
+import math
+from pathlib import Path
+
+from harness import case_arguments, main
+from verdicts import INVALID, VALID, ValidatorCase, lines_of, row, write
+
+STRONG = [row(1 + n, 200 - n) for n in range(99)]
+
+
+class Compare(ValidatorCase):
+    def assert_pair(self, exit_code, words, first, second):
+        self.assert_verdict(exit_code, words, "compare", write("a", first), write("b", second))
+        self.assert_verdict(exit_code, words, "compare", "b", "a")
+
+    def test_powers(self):
+        self.assert_pair(VALID, "1 rows paired", [row(9, 30)], [row(9, 30.003)])
+        self.assert_pair(INVALID, "its power is", [row(9, 30)], [row(9, 30.01)])
+
+    def test_orbits(self):
+        self.assert_pair(INVALID, "another orbit", [row(9, 30)], [row(9, 30, period=999)])
+
+    def test_recomputing_tells_tied_orbits_from_forged_ones(self):
+        # With no radius, the period changes nothing.
+        Path("bank").write_text("1000 0 0\n2000 0 0\n9 0.002 0\n")
+        search = [*case_arguments("offset"), "-t", "bank"]
+        self.search(*search)
+        lines = lines_of("result.cand")
+        orbit = "{:.12f} {:.12f} 0.000000000000".format
+        place = next(n for n, line in enumerate(lines) if orbit(1000, 0) in line)
+        forged_orbit = orbit(9, 0.0020000000949949026)  # in single precision
+        for other, exit_code, words in (
+            (orbit(2000, 0), VALID, "1 of them with tied orbits"),
+            (forged_orbit, INVALID, "template 2 "),
+        ):
+            changed = lines[place].replace(orbit(1000, 0), other)
+            write("changed", [*lines[:place], changed, *lines[place + 1 :]])
+            for pair in (("changed", "result.cand"), ("result.cand", "changed")):
+                self.assert_verdict(INVALID, "another orbit", "compare", *pair)
+                self.assert_verdict(exit_code, words, "compare", *pair, *search)
+
+    def test_the_end_of_a_full_list(self):
+        self.assert_pair(VALID, "2 excused", [*STRONG, row(200, 30)], [*STRONG, row(201, 30.003)])
+        self.assert_pair(INVALID, "missing", [*STRONG, row(200, 30)], [*STRONG, row(201, 30.02)])
+        self.assert_pair(INVALID, "missing", [*STRONG, row(200, 30)], STRONG)
+        self.assert_pair(INVALID, "missing", [row(200, 30)], [row(201, 30)])
+
+    def test_power_decides_where_significance_underflows(self):
+        bright = [row(1 + n, 9000 - 10 * n) for n in range(99)]
+        last = row(200, 5000)
+        self.assert_pair(VALID, "2 excused", [*bright, last], [*bright, row(201, 5000.5)])
+        self.assert_pair(INVALID, "missing", [*bright, last], [*bright, row(201, 5010)])
+
+    def test_harmonics_that_tie(self):
+        tied = row(9, 30 - math.log(31))
+        self.assert_pair(VALID, "2 excused", [tied], [row(9, 30, harmonics=2)])
+        self.assert_pair(INVALID, "missing", [tied], [row(9, 30.1, harmonics=2)])
+
+    def test_a_threshold_counts_only_if_both_state_it(self):
+        stated = f"% Threshold: {30 / math.log(10)}"
+        self.assert_pair(VALID, "1 excused", [stated, row(9, 30.003)], [stated])
+        self.assert_pair(INVALID, "missing", [stated, row(9, 30.02)], [stated])
+        for other in ([], ["% Threshold: 5"], ["% Threshold: inf"], ["% Threshold: nan"]):
+            self.assert_pair(INVALID, "missing", [*other, row(9, 30.003)], [stated])
+
+    def test_both_are_checked(self):
+        self.assert_pair(INVALID, "b: row 1: its sig", [row(9, 30)], ["9 1000 0.5 1.5 30 14 1"])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+/* orbitcomb-validator: judges results. Each verdict is one line on standard output. */
+#include "kernels/backends.h"
+#include "validator/audit.h"
+#include "validator/check.h"
+#include "validator/compare.h"
+#include "validator/sample.h"
+#include "validator/verdict.h"
+#include "wrappers/log.h"
+
+#include <stdlib.h>
+
+enum { EXIT_VALID, EXIT_INVALID, EXIT_WRONG_USE, EXIT_CANNOT_TELL };
+
+static const char usage[] =
+    "Usage: orbitcomb-validator check RESULT\n"
+    "       orbitcomb-validator compare RESULT RESULT [the search's options]\n"
+    "       orbitcomb-validator audit [--full] RESULT... <the search's options>\n\n"
+    "Exit codes: 0 valid, 1 invalid, 2 wrong use, 3 cannot tell now.\n"
+    "audit takes one RESULT for each -i. With the search's options, compare recomputes rows that\n"
+    "differ only in their orbits. Both ignore -o, -c and the choice of device.";
+
+typedef struct {
+    oc_text_list operands; /* the command, then the results */
+    oc_job_request job;
+    bool full;
+    uint32_t sample_size; /* or 0 */
+} command_line;
+
+static oc_status parse(int argc, char **argv, command_line *line, bool *answered) {
+    *line = (command_line){0};
+    oc_engine_request ignored;
+    const oc_job_options job_options = oc_job_request_options(&line->job);
+    const oc_engine_request_options engine_options = oc_engine_options_for(&ignored);
+    const oc_option own_options[] = {
+        {0, "full", .help = "recompute every template", .flag = &line->full},
+        {0, "sample", "N", "templates to recompute (1% of them, and at least 48)",
+         .count = &line->sample_size, .least = 1, .most = OC_MAX_TEMPLATES},
+        {0},
+    };
+    const oc_command command = {
+        .usage = usage,
+        .tables = {own_options, job_options.options, job_options.result_options,
+                   engine_options.options},
+        .operands = &line->operands,
+    };
+    const oc_status status = oc_parse_arguments(&command, argc, argv, answered);
+    return status == OC_ERROR_VALUE ? OC_WRONG_USE("%s", oc_error_message()) : status;
+}
+
+static oc_status check(const char *path) {
+    oc_result_file file;
+    OC_TRY(oc_check_result(path, &file));
+    printf("valid: %u rows, well formed and in order\n", file.candidates.count);
+    return OC_OK;
+}
+
+static oc_status settle_orbits(oc_job_request request, const char *const paths[2],
+                               const oc_candidates *disputed) {
+    if (request.inputs.count == 0)
+        return OC_INVALID(
+            "%s has another orbit than %s at %.6f Hz; only the search's options can show a tie",
+            paths[0], paths[1], disputed->rows[0].frequency_hz);
+    request.witness_paths.count = 0;
+    oc_job job;
+    oc_status status = oc_own_fault(oc_job_open(&request, &job));
+    for (unsigned side = 0; side < 2 && status == OC_OK; side++)
+        status = oc_audit_rows(&job, paths[side], disputed);
+    oc_job_close(&job);
+    return status;
+}
+
+static oc_status compare(const command_line *line, bool has_options) {
+    if (has_options &&
+        (line->job.inputs.count != 1 || !line->job.bank_path || line->full || line->sample_size))
+        return OC_WRONG_USE(
+            "compare takes no options, or those of one workunit's search; see --help");
+    const char *const *paths = line->operands.items + 1;
+    oc_result_file first, second;
+    OC_TRY(oc_check_result(paths[0], &first));
+    OC_TRY(oc_check_result(paths[1], &second));
+    oc_agreement agreement;
+    OC_TRY(oc_compare_results(&first, &second, &agreement));
+    if (agreement.disputed.count > 0)
+        OC_TRY(settle_orbits(line->job, paths, &agreement.disputed));
+    printf("valid: %u rows paired, %u of them with tied orbits, %u excused as near-ties; "
+           "largest power difference %.1e\n",
+           agreement.paired_rows, agreement.disputed.count, agreement.excused_rows,
+           agreement.largest_difference);
+    return OC_OK;
+}
+
+static oc_status audit_members(const command_line *line, const oc_job *job) {
+    const oc_checkpoint_scope *scope = &job->scope;
+    uint32_t sample_size = line->full ? scope->template_count : line->sample_size;
+    if (sample_size == 0)
+        sample_size = oc_default_sample_size(scope->template_count);
+    oc_audit_totals totals = {0};
+    for (uint32_t member = 0; member < scope->member_count; member++)
+        OC_TRY(oc_audit(job, member, line->operands.items[1 + member], sample_size, &totals));
+    printf("valid: %u of %zu templates recomputed; largest power difference %.1e\n",
+           totals.recomputed_templates, (size_t)scope->member_count * scope->template_count,
+           totals.largest_difference);
+    return OC_OK;
+}
+
+static oc_status audit(const command_line *line, uint32_t result_count) {
+    const oc_job_request *request = &line->job;
+    if (result_count == 0 || request->inputs.count != result_count || !request->bank_path)
+        return OC_WRONG_USE("audit needs a bank (-t), and a workunit (-i) for each result");
+    if (line->full && line->sample_size)
+        return OC_WRONG_USE("--full and --sample exclude each other");
+    if (request->witness_paths.count != result_count &&
+        !(line->full && request->witness_paths.count == 0))
+        return OC_WRONG_USE("audit needs a --witness-file for each result; --full can do without");
+    oc_job job;
+    oc_status status = oc_own_fault(oc_job_open(request, &job));
+    if (status == OC_OK)
+        status = audit_members(line, &job);
+    oc_job_close(&job);
+    return status;
+}
+
+static oc_status run(const command_line *line, int argc) {
+    const oc_text_list words = line->operands;
+    const char *command = words.count > 0 ? words.items[0] : "";
+    if (strcmp(command, "audit") == 0)
+        return audit(line, words.count - 1);
+    /* Ignoring an option would pass for a check that was never made. */
+    const bool has_options = argc > (int)words.count + 1;
+    if (strcmp(command, "check") == 0 && words.count == 2 && !has_options)
+        return check(words.items[1]);
+    if (strcmp(command, "compare") == 0 && words.count == 3)
+        return compare(line, has_options);
+    return OC_WRONG_USE("expected check RESULT, compare RESULT RESULT, or audit; see --help");
+}
+
+static int report(const char *verdict, int exit_code) {
+    char reason[2048];
+    snprintf(reason, sizeof reason, "%s", oc_error_message());
+    oc_make_printable(reason);
+    printf("%s: %s\n", verdict, reason);
+    return exit_code;
+}
+
+int main(int argc, char **argv) {
+    command_line line;
+    bool answered;
+    oc_status status = parse(argc, argv, &line, &answered);
+    if (status == OC_OK && !answered)
+        status = run(&line, argc);
+    oc_job_request_free(&line.job);
+    free(line.operands.items);
+    switch (status) {
+    case OC_OK:
+        return EXIT_VALID;
+    case OC_ERROR_VALUE:
+        return report("invalid", EXIT_INVALID);
+    case OC_ERROR_FILE_KIND:
+        return report("wrong use", EXIT_WRONG_USE);
+    default:
+        return report("cannot tell", EXIT_CANNOT_TELL);
+    }
+}

@@ -1,0 +1,31 @@
+/* What rounding can do to a candidate's power and to its place in the list. */
+#ifndef OC_RANK_H
+#define OC_RANK_H
+
+#include "demod/result_reader.h"
+
+/* Relative; docs/validator.md has the differences between honest back ends. */
+static const double oc_power_tolerance = 2e-4;
+
+/* The significances of a probability of 0, and just above that of the smallest subnormal one. */
+static const double oc_underflow_significance = 320, oc_highest_significance = 323.4;
+
+double oc_sum_of(const oc_candidate *candidate);
+double oc_relative_difference(double a, double b);
+bool oc_same_power(double a, double b);
+
+/* Whether `a` comes before `b`, even if rounding has moved both. */
+bool oc_outranks(const oc_candidate *a, const oc_candidate *b);
+
+/* Whether `candidate` passes the threshold, even if rounding has moved it. */
+bool oc_clears_threshold(const oc_candidate *candidate, double threshold_significance);
+
+/* Or NULL. */
+const oc_candidate *oc_row_at(const oc_candidates *list, double frequency_hz);
+
+/* Whether a search that met `candidate` can have ended with `list`: as the candidate itself, or
+ * since it lost to the row at its frequency, to a full list or to the threshold. */
+bool oc_list_allows(const oc_candidates *list, double threshold_significance,
+                    const oc_candidate *candidate);
+
+#endif

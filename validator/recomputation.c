@@ -1,0 +1,91 @@
+#include "validator/recomputation.h"
+
+#include "validator/rank.h"
+#include "validator/verdict.h"
+
+typedef struct {
+    const oc_case *audited;
+    uint32_t place, template_id;
+    oc_toplist peaks; /* with no threshold, so that near misses are there too */
+    oc_witness witness;
+    double largest_difference;
+} recomputation;
+
+/* A bin just outside a full list counts as tied with the list's end. */
+static double sum_at(const oc_toplist *list, uint32_t level, uint32_t bin, double claimed_sum) {
+    for (uint32_t place = 0; place < list->count[level]; place++)
+        if (list->peaks[level][place].bin == bin)
+            return list->peaks[level][place].sum;
+    const double last_sum = list->peaks[level][OC_TOPLIST_LENGTH - 1].sum;
+    return oc_same_power(last_sum, claimed_sum) ? last_sum : 0;
+}
+
+static bool confirms(recomputation *self, double claimed_sum, double sum) {
+    self->largest_difference =
+        fmax(self->largest_difference, oc_relative_difference(claimed_sum, sum));
+    return oc_same_power(claimed_sum, sum);
+}
+
+static oc_status check_rows(recomputation *self) {
+    const oc_case *audited = self->audited;
+    for (uint32_t row = 0; row < audited->result.candidates.count; row++) {
+        const oc_candidate *claim = &audited->result.candidates.rows[row];
+        if (audited->row_places[row] != self->place)
+            continue;
+        const double sum = sum_at(&self->peaks, oc_level_of(claim->harmonics),
+                                  audited->row_bins[row], oc_sum_of(claim));
+        if (sum == 0)
+            return OC_INVALID("%s: row %u: template %u has no such peak at %.6f Hz",
+                              audited->result.path, row + 1, self->template_id,
+                              claim->frequency_hz);
+        if (!confirms(self, oc_sum_of(claim), sum))
+            return OC_INVALID("%s: row %u: its power is %g, but template %u gives %g",
+                              audited->result.path, row + 1, claim->power, self->template_id,
+                              sum / sqrt(claim->harmonics));
+    }
+    return OC_OK;
+}
+
+static oc_status check_omissions(const recomputation *self) {
+    const oc_case *audited = self->audited;
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        for (uint32_t place = 0; place < self->peaks.count[level]; place++) {
+            const oc_peak peak = self->peaks.peaks[level][place];
+            const oc_candidate found = oc_case_candidate(audited, 1U << level, peak.bin, peak.sum);
+            if (!oc_list_allows(&audited->result.candidates, audited->threshold_significance,
+                                &found))
+                return OC_INVALID(
+                    "%s: it lacks template %u's power of %g at %.6f Hz with %u harmonics",
+                    audited->result.path, self->template_id, found.power, found.frequency_hz,
+                    found.harmonics);
+        }
+    }
+    return OC_OK;
+}
+
+static oc_status check_witness(recomputation *self) {
+    const oc_witness claim = self->audited->witnesses[self->place], found = self->witness;
+    if (confirms(self, claim.sum, found.sum) &&
+        oc_same_power(claim.sum, sum_at(&self->peaks, OC_LEVELS - 1, claim.bin, claim.sum)))
+        return OC_OK;
+    return OC_INVALID("%s: template %u: it claims %g at bin %u, but the sum is %g at bin %u",
+                      self->audited->witness_path, self->template_id, claim.sum, claim.bin,
+                      found.sum, found.bin);
+}
+
+oc_status oc_recompute_template(const oc_case *audited, oc_engine *engine, uint32_t place,
+                                double *largest_difference) {
+    recomputation self = {audited, place, oc_case_template_id(audited, place)};
+    const oc_batch batch = {.orbits = &audited->job->bank.orbits[self.template_id],
+                            .first_template_id = self.template_id,
+                            .count = 1,
+                            .witnesses = &self.witness};
+    if (!oc_band_is_empty(audited->task.sizes.band))
+        OC_TRY(oc_own_fault(oc_engine_run(engine, &batch, &self.peaks)));
+    OC_TRY(check_rows(&self));
+    OC_TRY(check_omissions(&self));
+    if (audited->witnesses)
+        OC_TRY(check_witness(&self));
+    *largest_difference = fmax(*largest_difference, self.largest_difference);
+    return OC_OK;
+}

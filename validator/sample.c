@@ -1,0 +1,76 @@
+#include "validator/sample.h"
+
+#include "validator/rank.h"
+#include "wrappers/entropy.h"
+
+/* The least sample leaves 32 random templates, which miss a skipped tenth with a chance of 3.4%. */
+enum { LEAST_SAMPLE = 48, TEMPLATES_PER_SAMPLED = 100, SAMPLED_PER_ROW_KIND = 6 };
+
+uint32_t oc_default_sample_size(uint32_t template_count) {
+    return oc_max_u32(LEAST_SAMPLE, template_count / TEMPLATES_PER_SAMPLED);
+}
+
+/* The first `taken` values are drawn. */
+typedef struct {
+    uint32_t *values;
+    uint32_t count, taken;
+} urn;
+
+static void take_at(urn *from, uint32_t index) {
+    const uint32_t value = from->values[index];
+    from->values[index] = from->values[from->taken];
+    from->values[from->taken++] = value;
+}
+
+/* Does nothing if the value is drawn already. */
+static void take_value(urn *from, uint32_t value) {
+    for (uint32_t index = from->taken; index < from->count; index++) {
+        if (from->values[index] == value) {
+            take_at(from, index);
+            return;
+        }
+    }
+}
+
+static oc_status take_any(urn *from) {
+    uint32_t offset;
+    OC_TRY(oc_unpredictable_below(from->count - from->taken, &offset));
+    take_at(from, from->taken + offset);
+    return OC_OK;
+}
+
+static urn all_templates(const oc_case *audited, uint32_t *places) {
+    const urn templates = {places, audited->job->scope.template_count};
+    for (uint32_t place = 0; place < templates.count; place++)
+        places[place] = place;
+    return templates;
+}
+
+uint32_t oc_places_of_rows(const oc_case *audited, const oc_candidates *disputed,
+                           uint32_t *places) {
+    const oc_candidates *list = &audited->result.candidates;
+    urn templates = all_templates(audited, places);
+    for (uint32_t row = 0; row < list->count; row++)
+        if (oc_row_at(disputed, list->rows[row].frequency_hz))
+            take_value(&templates, audited->row_places[row]);
+    return templates.taken;
+}
+
+oc_status oc_draw_sample(const oc_case *audited, uint32_t size, uint32_t *places) {
+    uint32_t row_places[OC_MAX_CANDIDATES];
+    memcpy(row_places, audited->row_places, sizeof row_places);
+    urn rows = {row_places, audited->result.candidates.count};
+    urn templates = all_templates(audited, places);
+
+    const uint32_t share = size / SAMPLED_PER_ROW_KIND;
+    while (rows.taken < rows.count && templates.taken < 2 * share) {
+        if (templates.taken < share)
+            take_at(&rows, rows.taken);
+        else
+            OC_TRY(take_any(&rows));
+        take_value(&templates, row_places[rows.taken - 1]);
+    }
+    while (templates.taken < oc_min_u32(size, templates.count))
+        OC_TRY(take_any(&templates));
+    return OC_OK;
+}

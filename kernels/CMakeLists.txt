@@ -4,8 +4,8 @@ add_library(oc_kernels STATIC
   backends.c centring.c comparison.c self_test.c two_pass.c
   reference/reference.c
   cpu/cpu.c cpu/dispatch.c cpu/peaks.c cpu/plan.c cpu/runs.c cpu/spectrum.c
-  gpu/batches.c gpu/device.c gpu/gpu.c gpu/inspection.c gpu/series.c gpu/stages.c gpu/workspace.c
-  $<TARGET_OBJECTS:oc_device_code>)
+  gpu/any_length.c gpu/batches.c gpu/device.c gpu/gpu.c gpu/inspection.c gpu/series.c gpu/stages.c
+  gpu/workspace.c $<TARGET_OBJECTS:oc_device_code>)
 target_link_libraries(oc_kernels PUBLIC oc_demod)
 
 # Compiles the vector kernels for one instruction set; further arguments are compiler flags.

@@ -4,7 +4,6 @@
 #include "kernels/comparison.h"
 #include "kernels/cpu/cpu.h"
 #include "kernels/reference/reference.h"
-#include "wrappers/log.h"
 #include "wrappers/memory.h"
 
 /* The first is wide enough for a contracted orbit map to pick other samples. The second is too fast
@@ -41,9 +40,5 @@ oc_status oc_self_test(oc_engine *engine, bool two_pass, const oc_task *caller) 
 
 oc_status oc_self_test_all(oc_engine *engine) {
     OC_TRY(oc_self_test(engine, true, NULL));
-    const oc_status status = oc_self_test(engine, false, NULL);
-    if (status != OC_ERROR_NO_DEVICE)
-        return status;
-    oc_log(OC_LOG_WARNING, "the test of other lengths was skipped: %s", oc_error_message());
-    return OC_OK;
+    return oc_self_test(engine, false, NULL);
 }

@@ -14,6 +14,7 @@
 #include "kernels/device/resampling.h"
 #include "kernels/device/group_fft.h"
 #include "kernels/device/library_fft.h"
+#include "kernels/device/chirp.h"
 #include "kernels/device/peaks.h"
 #include "kernels/device/whitening.h"
 #if OC_GROUP_THREADS >= OC_FFT_THREADS && OC_LOCAL_BYTES >= 4 * OC_FFT_LOCAL_FLOATS

@@ -32,7 +32,7 @@
 #define OC_MEDIAN_LOCAL_BYTES (8 * OC_MEDIAN_SPAN)
 
 #define OC_CHAIN_STAGES 4 /* columns, rows, bin order and peaks */
-#define OC_MAX_GPU_BATCH 512
+#define OC_MAX_GPU_BATCH 2048
 #define OC_WITNESS_LEVEL OC_LEVELS /* marks a peak that is only the best so far */
 
 /* How a template's samples are found. */

@@ -36,6 +36,8 @@ typedef ulong uint64_t;
 #define oc_alternate_bytes(word, odd) ((word) >> 8 * (odd)&0x00ff00ffU)
 #define oc_stream_store(to, value) (*(to) = (value))
 
+#define cospif cospi
+#define sinpif sinpi
 #define floorf floor
 #define sqrtf sqrt
 #define make_float2(x, y) ((float2)(x, y))

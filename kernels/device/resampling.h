@@ -95,7 +95,7 @@ OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t place) {
 
 /* Each thread tries to prove one chunk. Teams of 32 threads then map their unproven chunks
  * together, a sample each. */
-OC_KERNEL(OC_GROUP_THREADS, 8)
+OC_KERNEL(OC_GROUP_THREADS, 4)
 oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers,
               OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
               OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL oc_gpu_batch *batch,

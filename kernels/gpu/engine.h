@@ -23,6 +23,10 @@ typedef enum {
     OC_FIND_PEAKS,
     OC_TOTAL_ENERGIES,
     OC_HARTLEY,
+    OC_CHIRP_START,
+    OC_CHIRP_STEP,
+    OC_CHIRP_FILTER,
+    OC_CHIRP_FINISH,
     OC_LIST_SOURCES,
     OC_LIST_POWERS,
     /* A device may lack these. */
@@ -66,11 +70,13 @@ typedef struct {
     uint32_t slot_count, table_count;
     uint32_t planned_length; /* of the library's FFT, or 0 */
     uint64_t plan_bytes;
-    bool plan_is_complex;
+    bool plan_is_complex, lacks_library;
+    uint32_t chirp_log; /* of the FFTs that stand in for the library's */
 
     struct {
         oc_buffer sines, roots, batch, peaks;
         oc_buffer series, coset_tables, row_twists, padded, amplitudes;
+        oc_buffer chirp_values, chirp_spare, chirp_filter;
         oc_buffer tables, corrections, energies, slots, bytes;
         oc_buffer spectrum, spare; /* for whitening and inspection */
     } buffers;
@@ -115,6 +121,10 @@ oc_status oc_gpu_make_constants(oc_gpu_engine *self);
 oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes);
 oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes);
 oc_status oc_gpu_make_slots(oc_gpu_engine *self);
+
+/* any_length.c: from the `padded` buffer to a spectrum. A `length` of 0 drops the plan. */
+oc_status oc_gpu_plan_any_length(oc_gpu_engine *self, uint32_t length);
+oc_status oc_gpu_queue_any_length(oc_gpu_engine *self, oc_buffer spectrum);
 
 /* series.c: from a task to the whitened series on the device. */
 oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task);

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MAX_LIBRARY_BATCH = 32 };
+
 static const struct {
     const char *name;
     uint32_t threads; /* 0 for the device's own group size */
@@ -20,6 +22,10 @@ static const struct {
     [OC_FIND_PEAKS] = {"oc_find_peaks", OC_SUM_THREADS},
     [OC_TOTAL_ENERGIES] = {"oc_total_energies"},
     [OC_HARTLEY] = {"oc_hartley"},
+    [OC_CHIRP_START] = {"oc_chirp_start"},
+    [OC_CHIRP_STEP] = {"oc_chirp_step"},
+    [OC_CHIRP_FILTER] = {"oc_chirp_filter"},
+    [OC_CHIRP_FINISH] = {"oc_chirp_finish"},
     [OC_LIST_SOURCES] = {"oc_list_sources"},
     [OC_LIST_POWERS] = {"oc_list_powers"},
     [OC_FLATTEN] = {"oc_flatten"},
@@ -86,7 +92,7 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     OC_TRY(oc_gpu_load_series(self, task));
     OC_TRY(oc_gpu_make_slots(self));
     /* A library takes several launches for each template, which would overfill the queue. */
-    engine->max_batch = self->sizes.is_two_pass ? OC_MAX_GPU_BATCH : OC_MAX_GPU_BATCH / 16;
+    engine->max_batch = self->sizes.is_two_pass ? OC_MAX_GPU_BATCH : MAX_LIBRARY_BATCH;
     return OC_OK;
 }
 

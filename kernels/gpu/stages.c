@@ -56,7 +56,7 @@ static oc_status queue_library(oc_gpu_engine *self, oc_gpu_layers layers, oc_buf
     OC_TRY(OC_LAUNCH(self, OC_PAD_SAMPLES, oc_groups_for(self, self->sizes.fft_length), 1,
                      OC_VALUE(self->sizes), OC_VALUE(layers), OC_BUFFER(sines), OC_BUFFER(batch),
                      OC_BUFFER(tables), OC_HANDLE(samples), OC_BUFFER(padded)));
-    OC_TRY(self->platform.api->run_fft(self->gpu, self->buffers.padded.handle, spectrum.handle));
+    OC_TRY(oc_gpu_queue_any_length(self, spectrum));
     return oc_gpu_lap(self, "transform");
 }
 
@@ -154,7 +154,7 @@ oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_
     OC_TRY(write_batch(self, mailbox, 1));
     if (self->sizes.is_two_pass) {
         oc_gpu_sizes sizes = self->sizes;
-        sizes.shape.fold_count = oc_divide_up(count, OC_ROW_POINTS << sizes.shape.column_log);
+        sizes.shape.fold_count = oc_divide_up(count, 1U << (OC_ROW_LOG + sizes.shape.column_log));
         OC_TRY(queue_two_passes(self, sizes, layers, 1, samples, 0, spectrum));
     } else {
         OC_TRY(queue_library(self, layers, samples, spectrum));

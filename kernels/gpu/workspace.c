@@ -70,23 +70,6 @@ static oc_status upload_twists(oc_gpu_engine *self, oc_buffer *buffer, uint32_t 
     return status;
 }
 
-static oc_status plan_library(oc_gpu_engine *self, uint32_t length) {
-    if (length != self->planned_length) {
-        self->engine.device_memory_bytes -= self->plan_bytes;
-        self->planned_length = 0;
-        const oc_status status = self->platform.api->plan_fft(
-            self->gpu, length, &self->plan_is_complex, &self->plan_bytes);
-        self->engine.device_memory_bytes += self->plan_bytes;
-        OC_TRY(status);
-        self->planned_length = length;
-    }
-    self->sizes.library_is_complex = self->plan_is_complex;
-    const size_t copies = self->plan_is_complex ? 2 : 1;
-    OC_TRY(oc_gpu_resize(self, &self->buffers.padded, copies * length * sizeof(float)));
-    return oc_gpu_resize(self, &self->buffers.amplitudes,
-                         length ? copies * self->sizes.bin_count * sizeof(oc_complex) : 0);
-}
-
 /* Whitening needs a slot and a table before the rest is allocated, and their room afterwards. */
 static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     const oc_gpu_sizes *sizes = &self->sizes;
@@ -111,7 +94,7 @@ oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes) {
     OC_TRY(resize_slots(self, 0));
     self->task_sizes = *sizes;
     self->sizes = oc_gpu_sizes_for(self, sizes);
-    OC_TRY(plan_library(self, self->sizes.is_two_pass ? 0 : sizes->fft_length));
+    OC_TRY(oc_gpu_plan_any_length(self, self->sizes.is_two_pass ? 0 : sizes->fft_length));
     if (self->sizes.is_two_pass) {
         const oc_two_pass_shape shape = self->sizes.shape;
         OC_TRY(upload_twists(self, &self->buffers.coset_tables, shape.coset_count,

@@ -71,12 +71,20 @@ static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     return tested.backend->collect(engine, batch, toplist);
 }
 
+static oc_status refuse_plan(oc_gpu *gpu, uint32_t length, bool *is_complex,
+                             uint64_t *scratch_bytes) {
+    OC_TRY(real_api->plan_fft(gpu, 0, is_complex, scratch_bytes));
+    return OC_FAIL(OC_ERROR_NO_DEVICE, "no library for length %u", length);
+}
+
 oc_status open_faulty_gpu(gpu_faults initial, oc_engine **engine) {
     oc_gpu_platform platform = oc_gpu_platform_of(tested.backend);
     real_api = platform.api;
     faulty_api = *real_api;
     faulty_api.open = open_gpu;
     faulty_api.allocate = allocate;
+    if (initial.lacks_library)
+        faulty_api.plan_fft = refuse_plan;
     faulty_api.poll_mark = poll_mark;
     faulty_backend = *tested.backend;
     faulty_backend.load = load;

@@ -17,7 +17,8 @@ typedef enum {
 
 typedef struct {
     fault_kind active;
-    bool passes;                 /* loading the workunit again ends the fault */
+    bool passes; /* loading the workunit again ends the fault */
+    bool lacks_library;
     uint64_t memory_limit_bytes; /* 0 for none */
     uint32_t load_count, refused_allocations;
 } gpu_faults;

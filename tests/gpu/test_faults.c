@@ -1,7 +1,10 @@
 /* What a search does when its GPU goes wrong. */
+#include "kernels/comparison.h"
+#include "kernels/reference/reference.h"
 #include "tests/gpu/faulty_gpu.h"
 #include "tests/support/jobs.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tasks.h"
 #include "tests/support/tested.h"
 
 enum { FAULT_AT = 4, ATTEMPTS = 3 };
@@ -142,6 +145,19 @@ TEST(less_memory_gives_the_same_rows) {
     require_same_rows(&rows, &right_rows);
 }
 
+TEST(any_length_works_without_the_fft_library) {
+    static const uint32_t sample_counts[] = {301, 10007, 21846};
+    static const oc_orbit orbit = {9, 0.004f, 1};
+    require_ok(open_faulty_gpu((gpu_faults){.lacks_library = true}, &engine));
+    for (size_t place = 0; place < OC_COUNT_OF(sample_counts); place++) {
+        const oc_recipe recipe = noise_recipe(sample_counts[place]);
+        oc_task task = synthetic_task((oc_settings){2000, 1, 1, 20, true}, &recipe);
+        const oc_comparison comparison = {&oc_reference_backend, &task, &orbit, 1};
+        require_ok(oc_compare_stages(engine, &comparison, &(oc_differences){0}));
+        free_task(&task);
+    }
+}
+
 #define FAULT_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(int argc, char **argv) {
@@ -160,6 +176,7 @@ int main(int argc, char **argv) {
         FAULT_TEST(a_device_that_is_wrong_from_the_start_fails_its_self_test),
         FAULT_TEST(too_little_memory_has_its_own_status),
         FAULT_TEST(less_memory_gives_the_same_rows),
+        FAULT_TEST(any_length_works_without_the_fft_library),
     };
     return cmocka_run_group_tests(tests, NULL, close_tested_engine);
 }

@@ -16,9 +16,7 @@ static oc_status load_cufft(void) {
     char file_name[32];
     snprintf(file_name, sizeof file_name, "libcufft.so.%d", CUFFT_VER_MAJOR);
     if (oc_load_library(file_name, symbols, OC_COUNT_OF(symbols)) != OC_OK)
-        return OC_FAIL(OC_ERROR_NO_DEVICE,
-                       "this FFT length needs cuFFT, or else --backend opencl or cpu: %s",
-                       oc_error_message());
+        return OC_FAIL(OC_ERROR_NO_DEVICE, "no cuFFT (%s)", oc_error_message());
     return OC_OK;
 }
 
@@ -37,7 +35,11 @@ oc_status oc_cufft_plan_make(uint32_t length, void *stream, oc_cufft_plan *plan,
     OC_TRY(CALL(cufftCreate, &plan->handle));
     plan->exists = true;
     size_t bytes = 0;
-    OC_TRY(CALL(cufftMakePlan1d, plan->handle, (int)length, CUFFT_R2C, 1, &bytes));
+    const cufftResult code =
+        loaded.cufftMakePlan1d(plan->handle, (int)length, CUFFT_R2C, 1, &bytes);
+    if (code == CUFFT_INTERNAL_ERROR) /* its answer when it has no code for the card */
+        return OC_FAIL(OC_ERROR_NO_DEVICE, "cuFFT does not run on this card");
+    OC_TRY(check("cufftMakePlan1d", code));
     *scratch_bytes = bytes;
     return CALL(cufftSetStream, plan->handle, stream);
 }

@@ -73,7 +73,8 @@ struct oc_gpu_api {
 
     /* The vendor's or VkFFT's forward FFT, one plan at a time. It takes `length` real values and
      * gives length / 2 + 1 complex ones, or else, if `*is_complex`, takes and gives `length`
-     * complex values. A `length` of 0 only drops the plan. */
+     * complex values. A `length` of 0 only drops the plan. A library that cannot run here is
+     * OC_ERROR_NO_DEVICE. */
     oc_status (*plan_fft)(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t *scratch_bytes);
     oc_status (*run_fft)(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to);
 };

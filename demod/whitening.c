@@ -9,8 +9,10 @@
 
 typedef struct {
     const oc_task *task;
-    oc_complex *spectrum; /* also holds the padded series */
-    float *powers;
+    float *padded;
+    float *powers; /* in the padded series' room, between the two transforms */
+    oc_complex *spectrum;
+    oc_real_fft *fft;
     uint32_t window_count, windows_per_block;
     unsigned thread_count;
     oc_running_median *medians[OC_MAX_THREADS];
@@ -60,7 +62,8 @@ static void flatten_block(void *context, unsigned thread, uint32_t block) {
 
 static oc_status flatten(whitener *work) {
     const uint32_t bin_count = work->task->sizes.bin_count, box = work->task->settings.box_bins;
-    OC_NEW_PAGES(work->powers, bin_count);
+    work->powers = work->padded;
+    work->powers[0] = 0;
     for (uint32_t bin = 1; bin < bin_count; bin++) {
         const oc_complex value = work->spectrum[bin];
         work->powers[bin] = value.re * value.re + value.im * value.im;
@@ -73,40 +76,27 @@ static oc_status flatten(whitener *work) {
     for (unsigned thread = 0; thread < work->thread_count; thread++)
         OC_TRY(oc_running_median_new(box, work->windows_per_block, &work->medians[thread]));
     oc_parallel_for(work->thread_count, block_count, flatten_block, work);
-    oc_free_pages(work->powers);
-    work->powers = NULL;
     return OC_OK;
-}
-
-static oc_status transform_in_place(const oc_task *task, oc_complex *spectrum, bool forward) {
-    const uint32_t length = task->sizes.fft_length;
-    float *samples = (float *)spectrum;
-    oc_real_fft *plan;
-    OC_TRY(oc_task_poll(task));
-    if (forward) {
-        OC_TRY(oc_real_fft_plan_forward(length, samples, spectrum, &plan));
-        oc_real_fft_forward(plan, samples, spectrum);
-    } else {
-        OC_TRY(oc_real_fft_plan_inverse(length, spectrum, samples, &plan));
-        oc_real_fft_inverse(plan, spectrum, samples);
-    }
-    oc_real_fft_free(plan);
-    return oc_task_poll(task);
 }
 
 static oc_status whiten(whitener *work) {
     const oc_task *task = work->task;
     const oc_sizes *sizes = &task->sizes;
     OC_NEW_PAGES(work->spectrum, sizes->bin_count);
-    float *padded = (float *)work->spectrum;
+    OC_NEW_PAGES(work->padded, sizes->fft_length + 1); /* as many as the bins, however short */
+    float *padded = work->padded;
     memcpy(padded, task->series, sizes->sample_count * sizeof *padded);
+    OC_TRY(oc_real_fft_plan_forward(sizes->fft_length, padded, work->spectrum, &work->fft));
+    OC_TRY(oc_task_poll(task));
 
-    OC_TRY(transform_in_place(task, work->spectrum, true));
+    oc_real_fft_forward(work->fft, padded, work->spectrum);
+    OC_TRY(oc_task_poll(task));
     OC_TRY(flatten(work));
     OC_TRY(oc_fill_zapped_bins(task, work->spectrum));
     for (uint32_t bin = 0; bin < sizes->band.first_bin; bin++)
         work->spectrum[bin] = work->spectrum[sizes->bin_count - 1 - bin] = (oc_complex){0, 0};
-    OC_TRY(transform_in_place(task, work->spectrum, false));
+    OC_TRY(oc_task_poll(task));
+    oc_real_fft_inverse(work->fft, sizes->fft_length, work->spectrum, padded);
 
     const double gain = 1 / sqrt(sizes->fft_length);
     for (uint32_t n = 0; n < sizes->sample_count; n++)
@@ -122,7 +112,8 @@ oc_status oc_whiten(const oc_task *task, unsigned thread_count) {
     for (unsigned thread = 0; thread < work.thread_count; thread++)
         oc_running_median_free(work.medians[thread]);
     free(work.block_medians);
-    oc_free_pages(work.powers);
+    oc_real_fft_free(work.fft);
+    oc_free_pages(work.padded);
     oc_free_pages(work.spectrum);
     return status;
 }

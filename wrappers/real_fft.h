@@ -13,17 +13,14 @@ typedef struct {
 
 typedef struct fftwf_plan_s oc_real_fft;
 
-/* `samples` has `length` values and `spectrum` has length / 2 + 1; they may be one array. Arrays
- * come from oc_allocate_pages(). Planning leaves them untouched, and is for one thread at a time.
- */
+/* `samples` has `length` values and `spectrum` has length / 2 + 1. They are two arrays from
+ * oc_allocate_pages(). Planning leaves them untouched, and is for one thread at a time. */
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
                                    oc_real_fft **plan);
-oc_status oc_real_fft_plan_inverse(uint32_t length, oc_complex *spectrum, float *samples,
-                                   oc_real_fft **plan);
 
-/* Any number of threads may run one plan on their own arrays. */
+/* Any number of threads may run one plan on their own arrays. The inverse overwrites both. */
 void oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum);
-void oc_real_fft_inverse(oc_real_fft *plan, oc_complex *spectrum, float *samples);
+void oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum, float *samples);
 
 void oc_real_fft_free(oc_real_fft *plan);
 

@@ -38,8 +38,11 @@ class Row:
 
     @property
     def significance(self) -> float:
-        series = sum(self.total**k / math.factorial(k) for k in range(self.harmonics))
-        probability = math.exp(math.log(series) - self.total)
+        # In the order of GSL's factors, which decides how a subnormal probability rounds.
+        count, total = self.harmonics, self.total
+        leading = math.exp(count * math.log(total) - total - math.lgamma(count + 1))
+        series = sum(math.perm(count - 1, k) / total**k for k in range(count))
+        probability = leading * (count / total) * series
         return max(0.0, -math.log10(probability)) if probability else 320
 
 

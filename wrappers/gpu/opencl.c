@@ -62,8 +62,9 @@ static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
                                                 (cl_context_properties)platform, 0};
     cl_int result = CL_SUCCESS;
     self->context = oc_cl->clCreateContext(properties, 1, &self->device, NULL, NULL, &result);
-    /* A context itself takes device memory, and NVIDIA reports the lack of it like this. */
-    if (result == CL_OUT_OF_RESOURCES)
+    /* A context itself takes device memory, and NVIDIA reports the lack of it in these ways. */
+    if (self->gpu.device.is_gpu &&
+        (result == CL_OUT_OF_RESOURCES || result == CL_OUT_OF_HOST_MEMORY))
         result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     OC_TRY(oc_opencl_check("clCreateContext", result));
     self->queue = oc_cl->clCreateCommandQueue(self->context, self->device, 0, &result);

@@ -86,12 +86,25 @@ static void search_slice(peak_search *search, uint32_t first, uint32_t end) {
     }
 }
 
+/* A slice also ends where a level starts to count, so that sums which do not count never survive
+ * in bulk. */
+static uint32_t slice_end(oc_band band, uint32_t first) {
+    uint32_t end = oc_min_u32(first + SLICE_BINS, band.harmonic_end);
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const uint32_t start = (band.first_bin - 1) << level;
+        const uint32_t start_block = start - start % OC_SCREEN_BLOCK;
+        if (start_block > first)
+            end = oc_min_u32(end, start_block);
+    }
+    return end;
+}
+
 void oc_cpu_find_peaks(oc_cpu_spectrum *spectrum, oc_thresholds thresholds, uint32_t template_id,
                        oc_toplist *toplist, oc_witness *witness) {
     const oc_band band = spectrum->transform->sizes.band;
     peak_search search = {spectrum, band, thresholds, template_id, toplist, witness, 0};
     if (witness)
         *witness = (oc_witness){0, 0};
-    for (uint32_t first = 0; first < band.harmonic_end; first += SLICE_BINS)
-        search_slice(&search, first, oc_min_u32(first + SLICE_BINS, band.harmonic_end));
+    for (uint32_t first = 0; first < band.harmonic_end; first = slice_end(band, first))
+        search_slice(&search, first, slice_end(band, first));
 }

@@ -18,7 +18,8 @@ typedef struct {
     bool is_staged;       /* local memory holds the strip's chunks */
 } oc_sampler;
 
-/* With the chunks at hand, all of a thread's samples can be requested at once. */
+/* With the chunks at hand, all of a thread's samples can be requested at once. A strip's count
+ * of chunks is a multiple of 512. */
 OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t column_count,
                                OC_LOCAL uint2 *staged) {
     const uint32_t count =

@@ -81,9 +81,7 @@ static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     OC_TRY(
         oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_floats * sizeof(float)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.bytes, slot_count * sizes->slot_bytes));
-    /* Pass one stages chunks in whole rounds, and may read one past the last table. */
-    OC_TRY(oc_gpu_resize(self, &self->buffers.tables,
-                         (chunks + slot_count * OC_FFT_THREADS) * 2 * sizeof(uint32_t)));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.tables, chunks * 2 * sizeof(uint32_t)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,
                          chunks / self->gpu->group_threads * 2 * OC_PARTIAL_SUMS * sizeof(float)));
     return oc_gpu_resize(self, &self->buffers.energies,

@@ -24,8 +24,10 @@ static oc_status generate(const oc_job_request *request, uint32_t sample_count,
 oc_status oc_workload_open(const oc_job_request *request, uint32_t sample_count,
                            uint32_t template_count, oc_workload *workload) {
     *workload = (oc_workload){0};
-    if (request->inputs.count > 1 || request->outputs.count > 0 || request->checkpoint_path)
-        return OC_FAIL(OC_ERROR_VALUE, "the benchmark takes at most one -i, and no -o or -c");
+    if (request->inputs.count > 1 || request->outputs.count + request->witness_paths.count > 0 ||
+        request->first_template_id + request->template_count > 0 || request->checkpoint_path)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "the benchmark takes at most one -i and a whole bank, and writes no file");
     if (request->inputs.count == 0) {
         OC_TRY(generate(request, sample_count, template_count, workload));
     } else {

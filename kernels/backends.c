@@ -38,7 +38,7 @@ oc_status oc_find_backend(const char *name, const oc_backend **backend) {
                    "--backend takes auto, reference, cpu, cuda or opencl, not \"%s\"", name);
 }
 
-static bool runs_on_gpus(const oc_backend *backend) {
+bool oc_runs_on_gpus(const oc_backend *backend) {
     return backend->check != NULL;
 }
 
@@ -58,7 +58,7 @@ static oc_status open_backend(const oc_backend *backend, oc_engine_options optio
                               oc_engine **engine) {
     oc_device_list list;
     OC_TRY(backend->list_devices(&list));
-    if (options.device == OC_BEST_DEVICE || !runs_on_gpus(backend))
+    if (options.device == OC_BEST_DEVICE || !oc_runs_on_gpus(backend))
         options.device = best_device(&list);
     if (options.device >= list.count)
         return OC_FAIL(OC_ERROR_NO_DEVICE, "it has no device %u; see --list-devices",
@@ -75,7 +75,7 @@ static oc_status open_backend(const oc_backend *backend, oc_engine_options optio
 
 /* An OpenCL CPU device is slower than our own CPU path, so only GPUs come before that. */
 static oc_status open_best(oc_engine_options options, oc_engine **engine) {
-    for (int place = 0; runs_on_gpus(oc_backends[place]); place++) {
+    for (int place = 0; oc_runs_on_gpus(oc_backends[place]); place++) {
         const oc_status status = open_backend(oc_backends[place], options, true, engine);
         if (status == OC_OK)
             return OC_OK;

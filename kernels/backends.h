@@ -22,6 +22,9 @@ typedef struct {
 } oc_engine_request_options;
 oc_engine_request_options oc_engine_options_for(oc_engine_request *request);
 
+/* Whether it is CUDA or OpenCL, whatever devices it finds. */
+bool oc_runs_on_gpus(const oc_backend *backend);
+
 oc_status oc_find_backend(const char *name, const oc_backend **backend);
 
 /* `*engine` is NULL after a failure. */

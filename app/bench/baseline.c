@@ -1,5 +1,6 @@
 #include "app/bench/baseline.h"
 
+#include "kernels/backends.h"
 #include "kernels/gpu/gpu.h"
 #include "wrappers/clock.h"
 #include "wrappers/memory.h"
@@ -80,7 +81,7 @@ static oc_status time_gpu_library(const oc_gpu_api *api, uint32_t device, const 
 
 static oc_status time_library(const oc_engine *engine, const oc_task *task, float *samples,
                               oc_complex *spectrum, const char **library, double *seconds) {
-    const bool is_on_device = engine->backend->check != NULL;
+    const bool is_on_device = oc_runs_on_gpus(engine->backend);
     uint32_t device;
     if (is_on_device && find_device(&oc_cuda_api, engine->device.name, &device)) {
         *library = "cuFFT";

@@ -54,7 +54,7 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
 
 static bool is_wanted(const oc_backend *backend, const oc_backend *named) {
     oc_device_list list;
-    if (named || !backend->check)
+    if (named || !oc_runs_on_gpus(backend))
         return !named || backend == named;
     if (backend->list_devices(&list) != OC_OK)
         return false;

@@ -61,6 +61,10 @@ add_subdirectory(boinc)
 add_subdirectory(app)
 add_subdirectory(validator)
 
+if(WITH_BOINC)
+  include(cmake/app_files.cmake)
+endif()
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

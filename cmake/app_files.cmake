@@ -1,0 +1,52 @@
+# Gathers what travels with orbitcomb to a volunteer's computer, for scripts/make-app-versions.
+# The libraries are copied now: BOINC's structures differ between releases, and the computer that
+# makes the app versions may have another release by then, or none.
+set(app_files_folder lib/orbitcomb/app-files)
+set(app_files ${PROJECT_BINARY_DIR}/${app_files_folder})
+
+foreach(name boinc_api boinc fftw3f gsl gslcblas z)
+  find_library(APP_LIBRARY_${name} lib${name}.so)
+  if(NOT APP_LIBRARY_${name})
+    message(WARNING "This build cannot make BOINC app versions: there is no lib${name}.so")
+    file(REMOVE_RECURSE ${app_files})
+    return()
+  endif()
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${APP_LIBRARY_${name}} OUTPUT_VARIABLE headers
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "SONAME +([^\n]+)" _ "${headers}")
+  file(REAL_PATH ${APP_LIBRARY_${name}} library)
+  configure_file(${library} ${app_files}/${CMAKE_MATCH_1} COPYONLY NO_SOURCE_PERMISSIONS)
+endforeach()
+
+# xxHash and VkFFT are compiled into the program, and their licences ask for a notice too.
+file(READ ${CMAKE_CURRENT_LIST_DIR}/notice.txt licences)
+foreach(text common-licenses/GPL-3 common-licenses/LGPL-3 doc/libboinc-app-dev/copyright
+             doc/libfftw3-dev/copyright doc/libgsl-dev/copyright doc/zlib1g-dev/copyright
+             doc/libxxhash-dev/copyright doc/libvkfft-dev/copyright)
+  if(EXISTS /usr/share/${text})
+    file(READ /usr/share/${text} content)
+    string(APPEND licences "\n======== ${text}\n\n${content}")
+  else()
+    message(WARNING "Add the equivalent of Debian's ${text} to ${app_files}/licences.txt "
+                    "before you distribute an app version")
+  endif()
+endforeach()
+file(WRITE ${app_files}/licences.txt "${licences}")
+
+file(STRINGS ${BOINC_INCLUDE_DIR}/version.h version_line REGEX "define BOINC_VERSION_STRING")
+string(REGEX MATCH "[0-9.]+" api_version "${version_line}")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(platform x86_64-pc-linux-gnu)
+else()
+  set(platform ${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu)
+endif()
+file(GENERATE OUTPUT ${app_files}/build.json CONTENT "{
+  \"version\": \"${PROJECT_VERSION}\",
+  \"platform\": \"${platform}\",
+  \"api_version\": \"${api_version}\",
+  \"has_cuda\": $<IF:$<BOOL:${NVCC}>,true,false>
+}
+")
+
+install(DIRECTORY ${app_files}/ DESTINATION ${app_files_folder})
+install(PROGRAMS scripts/make-app-versions TYPE BIN RENAME orbitcomb-make-app-versions)

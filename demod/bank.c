@@ -24,7 +24,7 @@ oc_status oc_check_orbit(double period_s, double radius_lt_s, double phase_rad) 
 
 static oc_status store_orbit(const double *values, void *item) {
     OC_TRY(oc_check_orbit(values[0], values[1], values[2]));
-    *(oc_orbit *)item = (oc_orbit){(float)values[0], (float)values[1], (float)values[2]};
+    *(oc_orbit *)item = (oc_orbit){values[0], values[1], values[2]};
     return OC_OK;
 }
 

@@ -139,6 +139,8 @@ oc_status oc_job_open(const oc_job_request *request, oc_job *job) {
     if (!request->bank_path)
         return OC_FAIL(OC_ERROR_FILE_KIND, "no template bank: name one with -t");
     OC_TRY(oc_bank_read(request->bank_path, &job->bank));
+    for (uint32_t place = 0; place < job->bank.count; place++)
+        job->bank.orbits[place] = oc_orbit_in_single(job->bank.orbits[place]);
     if (request->zaplist_path && !request->settings.whiten) {
         oc_log(OC_LOG_WARNING, "%s is ignored: zapping needs -W", request->zaplist_path);
         job->request.zaplist_path = NULL;

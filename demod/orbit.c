@@ -14,17 +14,24 @@ oc_sine_table oc_make_sine_table(void) {
     return table;
 }
 
+oc_orbit oc_orbit_in_single(oc_orbit orbit) {
+    /* GCC 12's vectoriser drops a pair of conversions unless something stands between them. */
+    const volatile float period_s = (float)orbit.period_s, radius_lt_s = (float)orbit.radius_lt_s,
+                         phase_rad = (float)orbit.phase_rad;
+    return (oc_orbit){period_s, radius_lt_s, phase_rad};
+}
+
 oc_orbit_map oc_make_orbit_map(const oc_sizes *sizes, oc_orbit orbit) {
+    orbit = oc_orbit_in_single(orbit);
     oc_orbit_map map = {
         .sample_s = (float)(sizes->sample_us * 1e-6),
         .omega_rad_per_s = (float)(2 * M_PI / orbit.period_s),
-        .radius_lt_s = orbit.radius_lt_s,
-        .phase_rad = orbit.phase_rad,
+        .radius_lt_s = (float)orbit.radius_lt_s,
+        .phase_rad = (float)orbit.phase_rad,
         .sample_count = sizes->sample_count,
     };
     map.samples_per_s = (float)(1.0 / map.sample_s);
-    map.start_samples =
-        (float)(orbit.radius_lt_s * sin((double)orbit.phase_rad) * map.samples_per_s);
+    map.start_samples = (float)(orbit.radius_lt_s * sin(orbit.phase_rad) * map.samples_per_s);
     return map;
 }
 

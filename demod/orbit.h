@@ -5,9 +5,15 @@
 #include "demod/orbit_map.h"
 #include "demod/sizes.h"
 
+/* The mean longitude from the ascending node is 2 pi t / period + phase - pi, at emission time t.
+ * A circular orbit has zeros for the last two. */
 typedef struct {
-    float period_s, radius_lt_s, phase_rad;
+    double period_s, radius_lt_s, phase_rad;
+    double eccentricity, periastron_rad;
 } oc_orbit;
+
+/* The orbit as the brp4 method takes it. */
+oc_orbit oc_orbit_in_single(oc_orbit orbit);
 
 oc_sine_table oc_make_sine_table(void);
 oc_orbit_map oc_make_orbit_map(const oc_sizes *sizes, oc_orbit orbit);

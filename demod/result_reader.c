@@ -10,10 +10,12 @@ bool oc_same_frequency(double a_hz, double b_hz) {
 }
 
 bool oc_same_orbit(oc_orbit a, oc_orbit b) {
-    const float rounding = 2e-12f;
-    return fabsf(a.period_s - b.period_s) < rounding &&
-           fabsf(a.radius_lt_s - b.radius_lt_s) < rounding &&
-           fabsf(a.phase_rad - b.phase_rad) < rounding;
+    const double rounding = 2e-12;
+    return fabs(a.period_s - b.period_s) < rounding &&
+           fabs(a.radius_lt_s - b.radius_lt_s) < rounding &&
+           fabs(a.phase_rad - b.phase_rad) < rounding &&
+           fabs(a.eccentricity - b.eccentricity) < rounding &&
+           fabs(a.periastron_rad - b.periastron_rad) < rounding;
 }
 
 static void keep_provenance(const char *line, oc_result_file *file) {
@@ -48,7 +50,7 @@ static oc_status take_row(const char *line, oc_candidates *candidates) {
         return OC_FAIL(OC_ERROR_VALUE, "the frequency, period and power must be positive");
     candidates->rows[candidates->count++] = (oc_candidate){
         .frequency_hz = values[FREQUENCY],
-        .orbit = {(float)values[PERIOD], (float)values[RADIUS], (float)values[PHASE]},
+        .orbit = {values[PERIOD], values[RADIUS], values[PHASE]},
         .power = values[POWER],
         .significance = values[SIGNIFICANCE],
         .harmonics = (uint32_t)values[HARMONICS],

@@ -2,6 +2,7 @@
 #ifndef OC_TASK_H
 #define OC_TASK_H
 
+#include "demod/observation.h"
 #include "demod/sizes.h"
 #include "demod/zaplist.h"
 
@@ -11,6 +12,9 @@ typedef struct {
     oc_zaplist zaplist;
     /* From oc_allocate_pages(). Loading may overwrite it, and it must outlive the search. */
     float *series;
+    /* The samples that are no padding, in order; none means all. */
+    const oc_stretch *stretches;
+    uint32_t stretch_count;
     bool is_self_test; /* then loading must not start another */
     /* Called between the steps of loading, if set. Anything but OC_OK ends the loading. */
     oc_status (*poll)(void *context);

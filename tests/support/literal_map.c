@@ -12,8 +12,9 @@ static float through_six_decimals(double value) {
 }
 
 literal_map make_literal_map(uint32_t sample_count, double sample_us, oc_orbit orbit) {
+    orbit = oc_orbit_in_single(orbit);
     literal_map map = {
-        .tau = orbit.radius_lt_s, .psi = orbit.phase_rad, .N = (int32_t)sample_count};
+        .tau = (float)orbit.radius_lt_s, .psi = (float)orbit.phase_rad, .N = (int32_t)sample_count};
     for (int k = 0; k <= 64; k++) {
         const float a = TWO_PI * (float)k / 64;
         map.S[k] = through_six_decimals(sin((double)a));

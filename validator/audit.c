@@ -86,9 +86,8 @@ static oc_status run(audit *self, uint32_t member, const char *result_path,
         oc_threshold_significance(task->settings.false_alarm, task->sizes.bin_count);
     OC_TRY(check_claims(audited, member));
     OC_TRY(oc_own_fault(prepare(self)));
-    for (uint32_t drawn = 0; drawn < self->sample_size; drawn++)
-        OC_TRY(oc_recompute_template(audited, self->engine, self->places[drawn],
-                                     &totals->largest_difference));
+    OC_TRY(oc_recompute_templates(audited, self->engine, self->places, self->sample_size,
+                                  &totals->largest_difference));
     totals->recomputed_templates += self->sample_size;
     return OC_OK;
 }

@@ -28,7 +28,7 @@ static oc_status find_row(const oc_candidate *row, const oc_result_file *other,
     const oc_candidate *twin = oc_row_at(&other->candidates, row->frequency_hz);
     if (twin && twin->harmonics == row->harmonics)
         return compare_twins(row, twin, other->path, agreement);
-    if (!oc_list_allows(&other->candidates, threshold_significance, row))
+    if (!oc_list_allows_finalist(&other->candidates, threshold_significance, row))
         return OC_INVALID("it is missing from %s", other->path);
     agreement->excused_rows++;
     return OC_OK;

@@ -18,33 +18,37 @@ static double significance_at(const oc_candidate *candidate, double factor) {
     return oc_significance(candidate->harmonics, factor * oc_sum_of(candidate));
 }
 
-/* A rank is a significance. Where that has underflowed, power decides: the term is too small to
- * reach the next significance that a subnormal probability can give. */
-static double underflowed_rank(double power) {
-    return oc_underflow_significance + 1e-7 * log(power);
+/* As rows are sorted. Significance grows with the sum to 323.3, in ever coarser steps, and then
+ * falls back to 320. So rows with 320 to 323.3 come before far stronger ones. */
+typedef struct {
+    double significance, power;
+} rank;
+
+static bool is_above(rank a, rank b) {
+    return a.significance != b.significance ? a.significance > b.significance : a.power > b.power;
 }
 
-/* A significance past 320 is no safer than an underflowed one, since a larger sum can take its
- * place in the toplist. */
-static double lowest_rank(const oc_candidate *candidate) {
-    const double factor = 1 - oc_power_tolerance / 2;
-    const double significance = significance_at(candidate, factor);
-    return significance < oc_underflow_significance ? significance
-                                                    : underflowed_rank(factor * candidate->power);
-}
+typedef struct {
+    rank lowest, highest;
+} rank_range;
 
-static double highest_rank(const oc_candidate *candidate) {
-    const double factor = 1 + oc_power_tolerance / 2;
-    const double significance = significance_at(candidate, factor);
-    if (significance != oc_underflow_significance)
-        return significance;
-    const bool surely_underflows = significance_at(candidate, 1 / factor) == significance;
-    return surely_underflows ? underflowed_rank(factor * candidate->power)
-                             : oc_highest_significance;
+static rank_range ranks_within_rounding(const oc_candidate *candidate) {
+    const double less = 1 - oc_power_tolerance / 2, more = 1 + oc_power_tolerance / 2;
+    rank_range range = {{significance_at(candidate, less), less * candidate->power},
+                        {significance_at(candidate, more), more * candidate->power}};
+    if (range.highest.significance != oc_underflow_significance)
+        return range;
+    /* Underflow takes a row from first place to last, so only the printed digits are in doubt. */
+    const double before = significance_at(candidate, 1 - oc_printing_tolerance);
+    const double after = significance_at(candidate, 1 + oc_printing_tolerance);
+    if (after == oc_underflow_significance)
+        range.lowest.significance = after;
+    range.highest.significance = fmax(before, after);
+    return range;
 }
 
 bool oc_outranks(const oc_candidate *a, const oc_candidate *b) {
-    return lowest_rank(a) > highest_rank(b);
+    return is_above(ranks_within_rounding(a).lowest, ranks_within_rounding(b).highest);
 }
 
 bool oc_clears_threshold(const oc_candidate *candidate, double threshold_significance) {
@@ -60,8 +64,8 @@ const oc_candidate *oc_row_at(const oc_candidates *list, double frequency_hz) {
     return NULL;
 }
 
-bool oc_list_allows(const oc_candidates *list, double threshold_significance,
-                    const oc_candidate *candidate) {
+static bool list_allows(const oc_candidates *list, double threshold_significance,
+                        const oc_candidate *candidate, rank lowest) {
     if (!oc_clears_threshold(candidate, threshold_significance))
         return true;
     const oc_candidate *rival = oc_row_at(list, candidate->frequency_hz);
@@ -69,5 +73,19 @@ bool oc_list_allows(const oc_candidates *list, double threshold_significance,
         return candidate->power < rival->power || oc_same_power(candidate->power, rival->power);
     if (!rival && list->count == OC_MAX_CANDIDATES)
         rival = &list->rows[list->count - 1];
-    return rival && !oc_outranks(candidate, rival);
+    return rival && !is_above(lowest, ranks_within_rounding(rival).highest);
+}
+
+bool oc_list_allows_finalist(const oc_candidates *list, double threshold_significance,
+                             const oc_candidate *candidate) {
+    return list_allows(list, threshold_significance, candidate,
+                       ranks_within_rounding(candidate).lowest);
+}
+
+bool oc_list_allows(const oc_candidates *list, double threshold_significance,
+                    const oc_candidate *candidate) {
+    /* A larger sum can have taken its place in the toplist, and that one can have underflowed. */
+    rank lowest = ranks_within_rounding(candidate).lowest;
+    lowest.significance = fmin(lowest.significance, oc_underflow_significance);
+    return list_allows(list, threshold_significance, candidate, lowest);
 }

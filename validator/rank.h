@@ -28,4 +28,8 @@ const oc_candidate *oc_row_at(const oc_candidates *list, double frequency_hz);
 bool oc_list_allows(const oc_candidates *list, double threshold_significance,
                     const oc_candidate *candidate);
 
+/* The same for a candidate that is known to have stayed in the toplist to the end, as a row has. */
+bool oc_list_allows_finalist(const oc_candidates *list, double threshold_significance,
+                             const oc_candidate *candidate);
+
 #endif

@@ -46,17 +46,19 @@ static oc_status check_rows(recomputation *self) {
     return OC_OK;
 }
 
-static oc_status check_omissions(const recomputation *self) {
-    const oc_case *audited = self->audited;
+/* With `is_final`, the peaks are the whole search's, and only rounding can push out the last. */
+static oc_status check_omissions(const oc_case *audited, const oc_toplist *peaks, bool is_final) {
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        for (uint32_t place = 0; place < self->peaks.count[level]; place++) {
-            const oc_peak peak = self->peaks.peaks[level][place];
+        const double last_sum = peaks->peaks[level][OC_TOPLIST_LENGTH - 1].sum;
+        for (uint32_t place = 0; place < peaks->count[level]; place++) {
+            const oc_peak peak = peaks->peaks[level][place];
             const oc_candidate found = oc_case_candidate(audited, 1U << level, peak.bin, peak.sum);
-            if (!oc_list_allows(&audited->result.candidates, audited->threshold_significance,
-                                &found))
+            const bool is_finalist = is_final && !oc_same_power(peak.sum, last_sum);
+            if (!(is_finalist ? oc_list_allows_finalist : oc_list_allows)(
+                    &audited->result.candidates, audited->threshold_significance, &found))
                 return OC_INVALID(
                     "%s: it lacks template %u's power of %g at %.6f Hz with %u harmonics",
-                    audited->result.path, self->template_id, found.power, found.frequency_hz,
+                    audited->result.path, peak.template_id, found.power, found.frequency_hz,
                     found.harmonics);
         }
     }
@@ -73,19 +75,28 @@ static oc_status check_witness(recomputation *self) {
                       found.sum, found.bin);
 }
 
-oc_status oc_recompute_template(const oc_case *audited, oc_engine *engine, uint32_t place,
-                                double *largest_difference) {
-    recomputation self = {audited, place, oc_case_template_id(audited, place)};
-    const oc_batch batch = {.orbits = &audited->job->bank.orbits[self.template_id],
-                            .first_template_id = self.template_id,
+static oc_status recompute(recomputation *self, oc_engine *engine) {
+    const oc_case *audited = self->audited;
+    const oc_batch batch = {.orbits = &audited->job->bank.orbits[self->template_id],
+                            .first_template_id = self->template_id,
                             .count = 1,
-                            .witnesses = &self.witness};
+                            .witnesses = &self->witness};
     if (!oc_band_is_empty(audited->task.sizes.band))
-        OC_TRY(oc_own_fault(oc_engine_run(engine, &batch, &self.peaks)));
-    OC_TRY(check_rows(&self));
-    OC_TRY(check_omissions(&self));
-    if (audited->witnesses)
-        OC_TRY(check_witness(&self));
-    *largest_difference = fmax(*largest_difference, self.largest_difference);
-    return OC_OK;
+        OC_TRY(oc_own_fault(oc_engine_run(engine, &batch, &self->peaks)));
+    OC_TRY(check_rows(self));
+    OC_TRY(check_omissions(audited, &self->peaks, false));
+    return audited->witnesses ? check_witness(self) : OC_OK;
+}
+
+oc_status oc_recompute_templates(const oc_case *audited, oc_engine *engine, const uint32_t *places,
+                                 uint32_t count, double *largest_difference) {
+    oc_toplist best = {0};
+    for (uint32_t drawn = 0; drawn < count; drawn++) {
+        recomputation self = {audited, places[drawn], oc_case_template_id(audited, places[drawn])};
+        OC_TRY(recompute(&self, engine));
+        oc_toplist_merge(&best, &self.peaks);
+        *largest_difference = fmax(*largest_difference, self.largest_difference);
+    }
+    const bool has_all = count == audited->job->scope.template_count;
+    return has_all ? check_omissions(audited, &best, true) : OC_OK;
 }

@@ -1,6 +1,7 @@
 """`audit` holds rows and witnesses to each other and to the reference."""
 
 import gzip
+import math
 from pathlib import Path
 
 from harness import case_arguments, main, run
@@ -72,6 +73,28 @@ class Audit(ValidatorCase):
         half = ["audit", "result.cand", *quiet, "--sample", TEMPLATES // 2]
         exit_codes = {run("orbitcomb-validator", *half).returncode for _ in range(30)}
         self.assertEqual(exit_codes, {VALID, INVALID})
+
+    def test_a_full_audit_finds_a_dropped_row_just_short_of_underflow(self):
+        recipe = ["--samples", 65536, "--seed", 2, "--pulsar=102,8,1000,0,0,0.05", "--templates", 4]
+        self.succeed("orbitcomb-tool", "synth", "-o", "a.binary", "--bank", "bank", *recipe)
+        search = ["-i", "a.binary", "-t", "bank", "-f", 400, "-B", 100, "-P", 3, "-W"]
+        rows = self.rows_of(*search)
+        self.assertGreater(float(rows[0].split()[5]), 320)
+        self.assert_verdict(VALID, "4 of 4", "audit", "--full", write("a", rows), *search)
+
+        # The forger fills the list with the true peak that would have come next.
+        self.search(*search, "--no-of-templates", 4)
+        header = [line.split() for line in lines_of("result.cand") if line.startswith("% P")]
+        taken, spares = {line.split()[0] for line in rows}, []
+        for _, _, harmonics, fundamental, total, _, *orbit in header[1:]:
+            frequency = f"{int(fundamental) * (1 / float(header[0][-1])):.12f}"
+            power = float(total) / math.sqrt(int(harmonics))
+            if frequency not in taken and float(total) > 820:
+                spares.append((power, f"{frequency} {' '.join(orbit)} {power:g} 320 {harmonics}"))
+        write("a", [*rows[1:], max(spares)[1]])
+        self.assert_verdict(
+            INVALID, f"{float(rows[0].split()[0]):.6f}", "audit", "--full", "a", *search
+        )
 
     def test_malformed_witnesses(self):
         for lines, words in (

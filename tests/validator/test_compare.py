@@ -7,6 +7,8 @@ from harness import case_arguments, main
 from verdicts import INVALID, VALID, ValidatorCase, lines_of, row, write
 
 STRONG = [row(1 + n, 200 - n) for n in range(99)]
+BRIGHT = [row(1 + n, 9000 - 10 * n) for n in range(99)]
+UNDERFLOW_SUM = 1075 * math.log(2)  # of one harmonic
 
 
 class Compare(ValidatorCase):
@@ -47,10 +49,25 @@ class Compare(ValidatorCase):
         self.assert_pair(INVALID, "missing", [row(200, 30)], [row(201, 30)])
 
     def test_power_decides_where_significance_underflows(self):
-        bright = [row(1 + n, 9000 - 10 * n) for n in range(99)]
         last = row(200, 5000)
-        self.assert_pair(VALID, "2 excused", [*bright, last], [*bright, row(201, 5000.5)])
-        self.assert_pair(INVALID, "missing", [*bright, last], [*bright, row(201, 5010)])
+        self.assert_pair(VALID, "2 excused", [*BRIGHT, last], [*BRIGHT, row(201, 5000.5)])
+        self.assert_pair(INVALID, "missing", [*BRIGHT, last], [*BRIGHT, row(201, 5010)])
+
+    def test_a_row_just_short_of_underflow_comes_first(self):
+        last, swapped = row(200, 5000, harmonics=2), row(150, 5000, harmonics=2)
+        for total in (737, 740, 744, UNDERFLOW_SUM - 0.02):
+            honest = [row(150, total), *BRIGHT[:98], last]
+            for forged in (swapped, row(201, 5000, harmonics=2)):
+                self.assert_pair(INVALID, "missing", honest, [*BRIGHT[:98], forged, last])
+
+    def test_power_decides_between_equal_subnormal_probabilities(self):
+        weaker = row(9, 751.3, harmonics=2)
+        self.assertEqual(weaker.split()[5], row(9, 744.8).split()[5])
+        self.assert_pair(INVALID, "missing", [row(9, 744.8)], [weaker])
+
+    def test_a_row_that_underflows_on_one_host_only(self):
+        first = [row(150, UNDERFLOW_SUM - 0.002), *BRIGHT]
+        self.assert_pair(VALID, "2 excused", first, [*BRIGHT, row(200, 5000)])
 
     def test_harmonics_that_tie(self):
         tied = row(9, 30 - math.log(31))

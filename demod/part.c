@@ -32,7 +32,7 @@ void oc_part_print(FILE *stream, const oc_part *part) {
         for (uint32_t place = 0; place < part->toplist.count[level]; place++) {
             const oc_peak peak = part->toplist.peaks[level][place];
             const oc_orbit orbit = part->orbits[slot(level, place)];
-            fprintf(stream, "%% Peak: %u %u %.9g %u %.9g %.9g %.9g\n", 1U << level, peak.bin,
+            fprintf(stream, "%% Peak: %u %u %.9g %u %.17g %.17g %.17g\n", 1U << level, peak.bin,
                     peak.sum, peak.template_id, orbit.period_s, orbit.radius_lt_s, orbit.phase_rad);
         }
     }
@@ -72,8 +72,7 @@ static oc_status take_peak(const char *text, oc_part *part) {
     oc_toplist_add(&part->toplist, level, peak);
     if (part->toplist.count[level] == place || part->toplist.peaks[level][place].bin != peak.bin)
         return OC_FAIL(OC_ERROR_VALUE, "the peak is out of order, repeated, or one too many");
-    part->orbits[slot(level, place)] =
-        (oc_orbit){(float)values[PERIOD], (float)values[RADIUS], (float)values[PHASE]};
+    part->orbits[slot(level, place)] = (oc_orbit){values[PERIOD], values[RADIUS], values[PHASE]};
     return OC_OK;
 }
 

@@ -3,5 +3,6 @@ find_package(GSL REQUIRED)
 add_library(oc_demod STATIC
   backend.c bank.c candidates.c checkpoint.c job.c job_run.c orbit.c result.c running_median.c
   search.c significance.c sizes.c synthesis.c text_table.c toplist.c whitening.c workunit.c
-  zaplist.c finished_file.c merge.c part.c result_reader.c witness_file.c)
+  zaplist.c finished_file.c merge.c part.c result_reader.c witness_file.c
+  kepler.c)
 target_link_libraries(oc_demod PUBLIC oc_wrappers PRIVATE GSL::gsl)

@@ -5,4 +5,5 @@ add_library(oc_demod STATIC
   search.c significance.c sizes.c synthesis.c text_table.c toplist.c whitening.c workunit.c
   zaplist.c finished_file.c merge.c part.c result_reader.c witness_file.c
   kepler.c)
+target_sources(oc_demod PRIVATE trial_cluster.c trials.c)
 target_link_libraries(oc_demod PUBLIC oc_wrappers PRIVATE GSL::gsl)

@@ -14,6 +14,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_DOCDIR share/doc/orbitcomb)
+include(GNUInstallDirs)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE=> OC_VERSION="${PROJECT_VERSION}")
@@ -53,6 +55,8 @@ else()
   message(STATUS "Building without BOINC")
 endif()
 
+include(cmake/man_pages.cmake)
+
 # Each layer may use only those before it.
 add_subdirectory(wrappers)
 add_subdirectory(demod)
@@ -61,9 +65,11 @@ add_subdirectory(boinc)
 add_subdirectory(app)
 add_subdirectory(validator)
 
+include(cmake/install.cmake)
 if(WITH_BOINC)
   include(cmake/app_files.cmake)
 endif()
+include(cmake/packages.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

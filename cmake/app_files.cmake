@@ -49,4 +49,4 @@ file(GENERATE OUTPUT ${app_files}/build.json CONTENT "{
 ")
 
 install(DIRECTORY ${app_files}/ DESTINATION ${app_files_folder})
-install(PROGRAMS scripts/make-app-versions TYPE BIN RENAME orbitcomb-make-app-versions)
+install_script(scripts/make-app-versions orbitcomb-make-app-versions "make BOINC app versions")

@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev zlib1g-dev libxxhash-dev
-    libjansson-dev opencl-c-headers libvkfft-dev libboinc-app-dev)
+    libjansson-dev opencl-c-headers libvkfft-dev libboinc-app-dev help2man)
 test_packages=(libcmocka-dev python3 ocl-icd-libopencl1 pocl-opencl-icd oclgrind boinc-client
-    iproute2)
+    iproute2 file)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -2,7 +2,7 @@
 #ifndef OC_OBSERVATION_H
 #define OC_OBSERVATION_H
 
-#include "wrappers/status.h"
+#include "wrappers/arguments.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -31,6 +31,44 @@ typedef struct {
     uint32_t stretch_count;
     uint64_t content_hash; /* of all that a search uses */
     float *samples;        /* from oc_allocate_pages(); NULL if they were not asked for */
+    /* Where the file says, and otherwise empty or 0. */
+    char observer[OC_NAME_BYTES];
+    double channel_mhz;
+    const char *encoding; /* of the file's samples, in words */
+    /* Samples too large or small for single-precision powers are multiplied by 2 to this power. */
+    int scale_exponent;
 } oc_observation;
+
+typedef enum { OC_SIGNEDNESS_AUTO, OC_SIGNED, OC_UNSIGNED } oc_signedness;
+
+/* All zeros read the samples, with the defaults. */
+typedef struct {
+    bool skips_samples;    /* they are still checked and hashed */
+    bool is_quiet;         /* for a second reading: no warnings */
+    bool ignores_suffixes; /* it is a workunit, whose length tells its kind */
+    uint32_t signedness;   /* an oc_signedness, for SIGPROC's 8-bit and 16-bit samples */
+} oc_read_options;
+
+/* The row of --signedness, for a table of options. */
+oc_option oc_signedness_option(oc_read_options *options);
+
+/* The format that oc_observation_read() will take the file for. */
+oc_series_format oc_series_format_of(const char *path, oc_read_options options);
+
+/* Reads a workunit, PRESTO's .dat and .inf by either name, or SIGPROC's .tim. All samples are
+ * finite, and padding holds the mean of the others. A failure leaves nothing to free. */
+oc_status oc_observation_read(const char *path, oc_read_options options,
+                              oc_observation *observation);
+void oc_observation_free(oc_observation *observation);
+
+/* For readers: an observation of which nothing is known yet, and the limits of any format. */
+oc_observation oc_blank_observation(oc_series_format format);
+oc_status oc_observation_set_count(oc_observation *observation, double sample_count);
+oc_status oc_observation_set_sample_time(oc_observation *observation, double sample_s);
+oc_status oc_observation_set_start(oc_observation *observation, double start_mjd);
+oc_status oc_observation_add_stretch(oc_observation *observation, oc_stretch stretch);
+
+/* Whether writing `path` would replace a file of the observation named `input_path`. */
+bool oc_observation_uses_file(const char *input_path, const char *path);
 
 #endif

@@ -1,16 +1,16 @@
 #include "demod/text_table.h"
 
-#include "wrappers/files.h"
+#include "demod/text_lines.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LIMIT_BYTES = 1 << 28, LIMIT_LINE_BYTES = 4096, MAX_TITLE_ROWS = 10 };
+enum { LIMIT_BYTES = 1 << 28, MAX_TITLE_ROWS = 10 };
 
 static const char separators[] = " \t,;\"";
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 typedef struct {
     unsigned field_count, number_count;
@@ -86,9 +86,8 @@ static oc_status check_row(const oc_table_format *format, const row *fields) {
     return OC_OK;
 }
 
-static oc_status add_line(table *rows, char *line, size_t length) {
-    if (length > LIMIT_LINE_BYTES)
-        return OC_FAIL(OC_ERROR_VALUE, "longer than the limit of %d bytes", LIMIT_LINE_BYTES);
+static oc_status add_line(void *context, char *line) {
+    table *rows = context;
     const row fields = split_row(line);
     if (fields.field_count == 0)
         return OC_OK;
@@ -111,34 +110,10 @@ static oc_status add_line(table *rows, char *line, size_t length) {
     return rows->format->store_row(fields.values, rows->items + item_bytes * rows->count++);
 }
 
-static oc_status add_lines(const char *path, oc_bytes file, table *rows) {
-    if (memchr(file.data, 0, file.size))
-        return OC_FAIL(OC_ERROR_FILE_KIND,
-                       "%s: it holds zero bytes, so it is binary or UTF-16; save it as plain text",
-                       path);
-    char *line = (char *)file.data;
-    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-        line += strlen(byte_order_mark);
-    for (unsigned number = 1; *line; number++) {
-        const size_t length = strcspn(line, "\r\n");
-        char *next = line + length;
-        next += strncmp(next, "\r\n", 2) == 0 ? 2 : *next != 0;
-        line[length] = 0;
-        const oc_status status = add_line(rows, line, length);
-        if (status != OC_OK)
-            return OC_FAIL(status, "%s, line %u: %s", path, number, oc_error_message());
-        line = next;
-    }
-    return OC_OK;
-}
-
 oc_status oc_read_table(const char *path, const oc_table_format *format, void **items,
                         uint32_t *count) {
-    oc_bytes file;
-    OC_TRY(oc_read_file(path, LIMIT_BYTES, &file));
     table rows = {.format = format};
-    const oc_status status = add_lines(path, file, &rows);
-    free(file.data);
+    const oc_status status = oc_read_lines(path, LIMIT_BYTES, add_line, &rows);
     if (status != OC_OK) {
         free(rows.items);
         return status;

@@ -9,8 +9,7 @@
 
 enum { HEADER_BYTES = 1168, LIMIT_BYTES = HEADER_BYTES + 2 * OC_MAX_SAMPLES };
 
-/* Within these, every power and orbital phase is finite in single precision. */
-static const double least_sample_us = 1e-3, most_sample_us = 1e9;
+/* Within these, every power is finite in single precision. */
 static const double least_scale = 1e-9, most_scale = 1e12;
 
 /* The header's numbers and then its strings, in file order. */
@@ -41,21 +40,21 @@ static size_t payload_bytes(uint32_t sample_count, unsigned bits_per_sample) {
     return ((size_t)sample_count * bits_per_sample + 7) / 8;
 }
 
-static bool ends_with(const char *text, const char *suffix) {
-    const size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+bool oc_has_suffix(const char *path, const char *suffix) {
+    const size_t length = strlen(path), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
 }
 
 unsigned oc_workunit_bits_by_name(const char *path) {
-    if (ends_with(path, ".bin4"))
+    if (oc_has_suffix(path, ".bin4"))
         return 4;
-    return ends_with(path, ".binary") ? 8 : 0;
+    return oc_has_suffix(path, ".binary") ? 8 : 0;
 }
 
 static oc_status check_header(const char *path, const oc_workunit_header *header) {
-    if (!(header->sample_us >= least_sample_us && header->sample_us <= most_sample_us))
+    if (!(header->sample_us >= oc_least_sample_us && header->sample_us <= oc_most_sample_us))
         return OC_FAIL(OC_ERROR_VALUE, "%s: the header's sample time is %g us; it must be %g to %g",
-                       path, header->sample_us, least_sample_us, most_sample_us);
+                       path, header->sample_us, oc_least_sample_us, oc_most_sample_us);
     if (!(fabs(header->scale) >= least_scale && fabs(header->scale) <= most_scale))
         return OC_FAIL(OC_ERROR_VALUE, "%s: the header's scale is %g; its size must be %g to %g",
                        path, header->scale, least_scale, most_scale);
@@ -113,6 +112,14 @@ oc_status oc_workunit_read_as(const char *path, unsigned bits, oc_workunit *work
 void oc_workunit_free(oc_workunit *workunit) {
     free(workunit->file.data);
     workunit->file = (oc_bytes){0};
+}
+
+bool oc_workunit_is_constant(const oc_workunit *workunit) {
+    const uint8_t *payload = workunit->file.data + HEADER_BYTES;
+    const size_t whole_bytes =
+        (size_t)workunit->header.sample_count * workunit->bits_per_sample / 8;
+    return whole_bytes > 1 && memcmp(payload, payload + 1, whole_bytes - 1) == 0 &&
+           (workunit->bits_per_sample == 8 || payload[0] >> 4 == (payload[0] & 15));
 }
 
 void oc_workunit_decode(const oc_workunit *workunit, float *series) {

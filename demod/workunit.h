@@ -9,6 +9,9 @@ enum {
     OC_HEADER_TEXT_BYTES = 256,
 };
 
+/* Within these, every orbital phase is finite in single precision. */
+static const double oc_least_sample_us = 1e-3, oc_most_sample_us = 1e9;
+
 typedef struct {
     double sample_us, observation_s, start_mjd, centre_mhz, channel_mhz;
     double right_ascension_hhmmss, declination_ddmmss, galactic_l_deg, galactic_b_deg;
@@ -26,6 +29,8 @@ typedef struct {
     oc_bytes file;            /* unpacked */
 } oc_workunit;
 
+bool oc_has_suffix(const char *path, const char *suffix);
+
 /* 4 for a name that ends in .bin4, 8 for .binary, and otherwise 0. */
 unsigned oc_workunit_bits_by_name(const char *path);
 
@@ -33,6 +38,8 @@ oc_status oc_workunit_read(const char *path, oc_workunit *workunit);
 /* With `bits` a sample whatever its name, or with 0, as many as its length implies. */
 oc_status oc_workunit_read_as(const char *path, unsigned bits, oc_workunit *workunit);
 void oc_workunit_free(oc_workunit *workunit);
+
+bool oc_workunit_is_constant(const oc_workunit *workunit);
 
 /* Fills `series` with the workunit's `sample_count` samples. */
 void oc_workunit_decode(const oc_workunit *workunit, float *series);

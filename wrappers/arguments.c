@@ -90,6 +90,20 @@ static oc_status store_number(const oc_option *option, const char *text) {
     return OC_OK;
 }
 
+static oc_status store_choice(const oc_option *option, const char *text) {
+    char names[256] = "";
+    for (uint32_t place = 0; option->choices[place]; place++) {
+        if (strcmp(text, option->choices[place]) == 0) {
+            *option->count = place;
+            return OC_OK;
+        }
+        const char *joint = place == 0 ? "" : option->choices[place + 1] ? ", " : " or ";
+        snprintf(strchr(names, 0), sizeof names - strlen(names), "%s%s", joint,
+                 option->choices[place]);
+    }
+    return OC_FAIL(OC_ERROR_VALUE, "--%s takes %s, not \"%s\"", option->name, names, text);
+}
+
 static oc_status needs_value(const oc_option *option) {
     if (option->letter)
         return OC_FAIL(OC_ERROR_VALUE, "-%c (--%s) needs a value", option->letter, option->name);
@@ -97,6 +111,8 @@ static oc_status needs_value(const oc_option *option) {
 }
 
 static oc_status store(const oc_option *option, int argc, char **argv) {
+    if (option->is_given)
+        *option->is_given = true;
     if (option->flag) {
         *option->flag = true;
         return OC_OK;
@@ -107,6 +123,8 @@ static oc_status store(const oc_option *option, int argc, char **argv) {
         return needs_value(option);
     if (option->list)
         return append(option->list, optarg, argc);
+    if (option->choices)
+        return store_choice(option, optarg);
     if (!option->text)
         return store_number(option, optarg);
     *option->text = optarg;

@@ -24,7 +24,9 @@ typedef struct {
     uint32_t *count;
     double *real;
     float *single;
-    double least, most; /* for numbers */
+    double least, most;         /* for numbers */
+    const char *const *choices; /* names that end with NULL; `count` gets the named one's place */
+    bool *is_given;             /* set, unless NULL, when the option appears */
 } oc_option;
 
 typedef struct {

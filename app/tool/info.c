@@ -1,17 +1,36 @@
 #include "app/tool/commands.h"
+#include "demod/presto.h"
 #include "demod/workunit.h"
 #include "wrappers/arguments.h"
+#include "wrappers/log.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+static const char usage[] =
+    "Usage: orbitcomb-tool info FILE...\n\n"
+    "Checks and describes workunits, and PRESTO's and SIGPROC's time series.";
+
+typedef struct {
+    const char *label, *text;
+    double number;
+} field;
+
+static void print_fields(const field *fields, size_t count) {
+    for (const field *line = fields; line < fields + count; line++) {
+        printf("%-24s", line->label);
+        if (line->text || isnan(line->number))
+            printf("%s\n", line->text ? line->text : "unknown");
+        else
+            printf("%.15g\n", line->number);
+    }
+}
 
 static oc_status print_workunit(const char *path) {
     oc_workunit workunit;
     OC_TRY(oc_workunit_read(path, &workunit));
     const oc_workunit_header *header = &workunit.header;
-    const struct {
-        const char *label, *text;
-        double number;
-    } fields[] = {
+    const field fields[] = {
         {"File", path},
         {"Source", header->source},
         {"Original file", header->original_file},
@@ -43,29 +62,72 @@ static oc_status print_workunit(const char *path) {
         {"Sum", .number = header->sum},
         {"Level", .number = header->level},
     };
-    for (size_t field = 0; field < OC_COUNT_OF(fields); field++) {
-        printf("%-24s", fields[field].label);
-        if (fields[field].text)
-            printf("%s\n", fields[field].text);
-        else
-            printf("%.15g\n", fields[field].number);
-    }
+    print_fields(fields, OC_COUNT_OF(fields));
     oc_workunit_free(&workunit);
     return OC_OK;
 }
 
+static void print_observation(const char *path, const oc_observation *observation) {
+    uint32_t padding_count = observation->sample_count;
+    for (uint32_t place = 0; place < observation->stretch_count; place++)
+        padding_count -= observation->stretches[place].end - observation->stretches[place].first;
+    char start[64];
+    snprintf(start, sizeof start, "%.13Lf",
+             (long double)observation->start_mjd_day + observation->start_day_fraction);
+    const field fields[] = {
+        {"File", path},
+        {"Format", observation->format == OC_FORMAT_PRESTO ? "PRESTO" : "SIGPROC"},
+        {"Source", observation->source},
+        {"Telescope", observation->telescope},
+        {"Observers", observation->observer},
+        {"Samples", .number = observation->sample_count},
+        {"Read as", observation->encoding, NAN},
+        {"Stretches", .number = observation->stretch_count},
+        {"Samples of padding", .number = padding_count},
+        {"Sample time (us)", .number = observation->sample_us},
+        {"Observation time (s)",
+         .number = observation->sample_count * observation->sample_us * 1e-6},
+        {"Start (MJD)", start},
+        {"Barycentred", observation->is_barycentred ? "yes" : "no"},
+        {"DM (pc/cm^3)", .number = observation->dm_pc_per_cm3},
+        {"Centre frequency (MHz)", .number = observation->centre_mhz},
+        {"Bandwidth (MHz)", .number = observation->bandwidth_mhz},
+        {"RA (hhmmss.s)", .number = observation->right_ascension_hhmmss},
+        {"Dec (ddmmss.s)", .number = observation->declination_ddmmss},
+    };
+    print_fields(fields, OC_COUNT_OF(fields));
+}
+
+static oc_status print_file(const char *path, oc_read_options options) {
+    const oc_series_format format = oc_series_format_of(path, options);
+    if (format == OC_FORMAT_WORKUNIT)
+        return print_workunit(path);
+    const oc_presto_names names = oc_presto_names_of(path);
+    const bool is_lone_inf = oc_has_suffix(path, ".inf") && !oc_file_exists(names.dat);
+    oc_observation observation = oc_blank_observation(format);
+    const oc_status status = is_lone_inf ? oc_presto_read_inf(path, &observation)
+                                         : oc_observation_read(path, options, &observation);
+    if (status == OC_OK && is_lone_inf)
+        oc_log(OC_LOG_WARNING, "%s is missing, so there are no samples to check", names.dat);
+    if (status == OC_OK)
+        print_observation(path, &observation);
+    oc_observation_free(&observation);
+    return status;
+}
+
 oc_status oc_info_command(int argc, char **argv) {
     oc_text_list paths = {0};
-    const oc_command command = {.usage = "Usage: orbitcomb-tool info WORKUNIT...",
-                                .operands = &paths};
+    oc_read_options reading = {.skips_samples = true};
+    const oc_option options[] = {oc_signedness_option(&reading), {0}};
+    const oc_command command = {.usage = usage, .tables = {options}, .operands = &paths};
     bool answered;
     oc_status status = oc_parse_arguments(&command, argc, argv, &answered);
     if (status == OC_OK && !answered && paths.count == 0)
-        status = OC_FAIL(OC_ERROR_FILE_KIND, "name a workunit");
+        status = OC_FAIL(OC_ERROR_FILE_KIND, "name a workunit or time series");
     for (uint32_t place = 0; place < paths.count && status == OC_OK && !answered; place++) {
         if (place > 0)
             putchar('\n');
-        status = print_workunit(paths.items[place]);
+        status = print_file(paths.items[place], reading);
     }
     free(paths.items);
     return status;

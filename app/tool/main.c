@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv) {
     static const oc_subcommand subcommands[] = {
-        {"info", "print a workunit's header", oc_info_command},
+        {"info", "describe a workunit or time series", oc_info_command},
         {"merge", "join the parts of a split search", oc_merge_command},
         {"synth", "make a workunit with noise, interference and pulsars", oc_synth_command},
     };

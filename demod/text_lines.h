@@ -1,0 +1,13 @@
+/* Text files line by line, with any line ending. */
+#ifndef OC_TEXT_LINES_H
+#define OC_TEXT_LINES_H
+
+#include "wrappers/status.h"
+
+#include <stddef.h>
+
+/* Calls `take_line`, which may change the line, for each one. Failures name the file and line. */
+oc_status oc_read_lines(const char *path, size_t limit_bytes,
+                        oc_status (*take_line)(void *context, char *line), void *context);
+
+#endif

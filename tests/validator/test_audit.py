@@ -12,6 +12,11 @@ WITNESSED = [*SEARCH, "--witness-file", "witness"]
 HEADER_LINES, TEMPLATES = 3, 12
 
 
+def rank(line):
+    *_, power, significance, _ = map(float, line.split())
+    return significance, power
+
+
 class Audit(ValidatorCase):
     def setUp(self):
         super().setUp()
@@ -85,13 +90,14 @@ class Audit(ValidatorCase):
         # The forger fills the list with the true peak that would have come next.
         self.search(*search, "--no-of-templates", 4)
         header = [line.split() for line in lines_of("result.cand") if line.startswith("% P")]
-        taken, spares = {line.split()[0] for line in rows}, []
+        taken, spares = {line.split()[0] for line in rows[1:]}, []
         for _, _, harmonics, fundamental, total, _, *orbit in header[1:]:
             frequency = f"{int(fundamental) * (1 / float(header[0][-1])):.12f}"
             power = float(total) / math.sqrt(int(harmonics))
             if frequency not in taken and float(total) > 820:
                 spares.append((power, f"{frequency} {' '.join(orbit)} {power:g} 320 {harmonics}"))
-        write("a", [*rows[1:], max(spares)[1]])
+        forged = [*rows[1:], max(spares)[1]]
+        write("a", sorted(forged, key=rank, reverse=True))
         self.assert_verdict(
             INVALID, f"{float(rows[0].split()[0]):.6f}", "audit", "--full", "a", *search
         )

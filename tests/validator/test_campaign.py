@@ -19,7 +19,7 @@ class Campaign(Case):
         )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertRegex(done.stdout, r"honest: reference and cpu, compare +25 +0 ")
-        self.assertEqual(done.stdout.count("\ntampered: "), 13)
+        self.assertEqual(done.stdout.count("\ntampered: "), 15)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ static const char usage[] =
     "       orbitcomb-validator audit [--full] RESULT... <the search's options>\n\n"
     "Exit codes: 0 valid, 1 invalid, 2 wrong use, 3 cannot tell now.\n"
     "audit takes one RESULT for each -i. With the search's options, compare recomputes rows that\n"
-    "differ only in their orbits. Both ignore -o, -c and the choice of device.";
+    "differ only in their orbits. Both ignore -o, -c and options that change no row.";
 
 typedef struct {
     oc_text_list operands; /* the command, then the results */
@@ -28,13 +28,21 @@ typedef struct {
 
 static oc_status parse(int argc, char **argv, command_line *line, bool *answered) {
     *line = (command_line){0};
-    oc_engine_request ignored;
+    struct {
+        oc_engine_request engine;
+        const char *value;
+        bool flag;
+    } ignored;
     const oc_job_options job_options = oc_job_request_options(&line->job);
-    const oc_engine_request_options engine_options = oc_engine_options_for(&ignored);
+    const oc_engine_request_options engine_options = oc_engine_options_for(&ignored.engine);
     const oc_option own_options[] = {
         {0, "full", .help = "recompute every template", .flag = &line->full},
         {0, "sample", "N", "templates to recompute (1% of them, and at least 48)",
          .count = &line->sample_size, .least = 1, .most = OC_MAX_TEMPLATES},
+        /* The rest of what a search's command line can hold. */
+        {0, "checkpoint-interval", .text = &ignored.value},
+        {0, "batch-size", .text = &ignored.value},
+        {'z', "debug", .flag = &ignored.flag},
         {0},
     };
     const oc_command command = {
@@ -69,6 +77,15 @@ static oc_status settle_orbits(oc_job_request request, const char *const paths[2
     return status;
 }
 
+/* In either order, a fault of the server's own comes before a verdict on the other file. */
+static oc_status check_both(const char *const paths[2], oc_result_file *first,
+                            oc_result_file *second) {
+    const oc_status status = oc_check_result(paths[0], first);
+    if (status == OC_OK || status == OC_ERROR_VALUE)
+        OC_TRY(oc_check_result(paths[1], second));
+    return status;
+}
+
 static oc_status compare(const command_line *line, bool has_options) {
     if (has_options &&
         (line->job.inputs.count != 1 || !line->job.bank_path || line->full || line->sample_size))
@@ -76,8 +93,7 @@ static oc_status compare(const command_line *line, bool has_options) {
             "compare takes no options, or those of one workunit's search; see --help");
     const char *const *paths = line->operands.items + 1;
     oc_result_file first, second;
-    OC_TRY(oc_check_result(paths[0], &first));
-    OC_TRY(oc_check_result(paths[1], &second));
+    OC_TRY(check_both(paths, &first, &second));
     oc_agreement agreement;
     OC_TRY(oc_compare_results(&first, &second, &agreement));
     if (agreement.disputed.count > 0)

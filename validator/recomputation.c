@@ -91,7 +91,8 @@ static oc_status recompute(recomputation *self, oc_engine *engine) {
 oc_status oc_recompute_templates(const oc_case *audited, oc_engine *engine, const uint32_t *places,
                                  uint32_t count, double *largest_difference) {
     oc_toplist best = {0};
-    for (uint32_t drawn = 0; drawn < count; drawn++) {
+    /* The random templates are drawn last, and they are what exposes skipped work. */
+    for (uint32_t drawn = count; drawn-- > 0;) {
         recomputation self = {audited, places[drawn], oc_case_template_id(audited, places[drawn])};
         OC_TRY(recompute(&self, engine));
         oc_toplist_merge(&best, &self.peaks);

@@ -36,6 +36,7 @@ class Audit(ValidatorCase):
     def test_an_honest_result(self):
         Path("witness").write_bytes(gzip.compress(Path("witness").read_bytes()))
         self.assert_audit(VALID, "12 of 12", "-o", "ignored", "-c", "too", "--backend", "cuda")
+        self.assert_audit(VALID, "12 of 12", "-z", "--batch-size", 1, "--checkpoint-interval", 0)
         self.assert_audit(VALID, "7 of 12", "--sample", 7)
         self.assert_verdict(VALID, "12 of 12", "audit", "--full", "result.cand", *SEARCH)
 

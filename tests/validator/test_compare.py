@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from harness import case_arguments, main
-from verdicts import INVALID, VALID, ValidatorCase, lines_of, row, write
+from verdicts import CANNOT_TELL, INVALID, VALID, ValidatorCase, lines_of, row, write
 
 STRONG = [row(1 + n, 200 - n) for n in range(99)]
 BRIGHT = [row(1 + n, 9000 - 10 * n) for n in range(99)]
@@ -83,6 +83,10 @@ class Compare(ValidatorCase):
 
     def test_both_are_checked(self):
         self.assert_pair(INVALID, "b: row 1: its sig", [row(9, 30)], ["9 1000 0.5 1.5 30 14 1"])
+
+    def test_a_missing_file_comes_before_a_bad_one(self):
+        for pair in ((write("bad", ["1 2"]), "absent"), ("absent", "bad")):
+            self.assert_verdict(CANNOT_TELL, "absent: it is missing", "compare", *pair)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ extern "C" {
 
 #include <boinc_api.h>
 #include <cstdio>
+#include <cstring>
 #include <error_numbers.h>
 #include <version.h>
 
@@ -27,7 +28,18 @@ static struct {
     DECLARE(boinc_temporary_exit)
     DECLARE(boinc_wu_cpu_time)
     void (*construct_init_data)(APP_INIT_DATA *);
+    const char *const *api_version;
 } loaded;
+
+/* All releases share one file name, but not the layout of their structures. */
+static oc_status check_release() {
+    if (strcmp(*loaded.api_version, "API_VERSION_" BOINC_VERSION_STRING) == 0)
+        return OC_OK;
+    return OC_FAIL(OC_ERROR_OTHER,
+                   "this build needs BOINC's libraries of release %s, but %s is %s; put the "
+                   "build's own into the project's folder",
+                   BOINC_VERSION_STRING, OC_BOINC_LIBRARY, *loaded.api_version);
+}
 
 static oc_status load_library() {
     /* C++ functions go by their names in the Itanium ABI, which GCC and Clang share. */
@@ -35,11 +47,11 @@ static oc_status load_library() {
         {"_Z20boinc_temporary_exitiPKcb", &loaded.boinc_temporary_exit},
         {"_Z17boinc_wu_cpu_timeRd", &loaded.boinc_wu_cpu_time},
         {"_ZN13APP_INIT_DATAC1Ev", &loaded.construct_init_data},
-        C_FUNCTIONS(OC_LIST_SYMBOL)};
+        OC_LIST_SYMBOL(api_version) C_FUNCTIONS(OC_LIST_SYMBOL)};
     if (oc_load_library(OC_BOINC_LIBRARY, symbols, OC_COUNT_OF(symbols)) != OC_OK)
         return OC_FAIL(OC_ERROR_OTHER, "this is a BOINC slot, but BOINC's library is missing (%s)",
                        oc_error_message());
-    return OC_OK;
+    return check_release();
 }
 
 oc_status oc_boinc_load(oc_boinc_slot *slot) {

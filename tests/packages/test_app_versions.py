@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import BIN, Case, main, run
+from harness import BIN, Case, case_arguments, main, run
 
 SCRIPT = "orbitcomb-make-app-versions"
 APP_FILES = "lib/orbitcomb/app-files"
@@ -90,6 +90,15 @@ class AppVersions(Case):
         self.assert_refused_with("without BOINC")
         shutil.rmtree("tree")
         self.assert_refused_with("there is no tree/bin/orbitcomb")
+
+    def test_the_app_refuses_another_release_of_boincs_library(self):
+        library = Path("tree", APP_FILES, "libboinc_api.so.7")
+        library.write_bytes(library.read_bytes().replace(b"API_VERSION_7", b"API_VERSION_0"))
+        Path("init_data.xml").write_text("<app_init_data>\n</app_init_data>\n")
+        environment = {"LD_LIBRARY_PATH": str(library.parent)}
+        done = run("orbitcomb", *case_arguments("binary"), "-o", "out", environment=environment)
+        self.assertEqual(done.returncode, 5)
+        self.assertRegex(done.stderr, r"needs BOINC's libraries of release 7.* is API_VERSION_0")
 
 
 if __name__ == "__main__":

@@ -41,15 +41,11 @@ static const char *boinc_vendor(const char *vendor) {
     return strstr(vendor, "Intel") || strstr(vendor, "intel") ? "intel_gpu" : vendor;
 }
 
-/* BOINC's rule: the first platform whose GPU of that index is of that vendor. The list keeps a
- * platform's devices together, and they share a driver. */
+/* BOINC's rule: the first platform whose GPU of that index is of that vendor. */
 static bool find_gpu(const oc_device_list *list, const char *vendor, int index, uint32_t *place) {
-    int index_in_platform = 0;
     for (*place = 0; *place < list->count; ++*place) {
         const oc_device *device = &list->devices[*place];
-        if (*place > 0 && strcmp(device->driver, device[-1].driver) != 0)
-            index_in_platform = 0;
-        if (device->is_gpu && index_in_platform++ == index &&
+        if (device->is_gpu && device->gpu_index == index &&
             strcmp(boinc_vendor(device->vendor), vendor) == 0)
             return true;
     }

@@ -72,6 +72,12 @@ embed_cuda_code(oc_contracted_cuda_code ${ptx_flag}
                 -include ${CMAKE_CURRENT_SOURCE_DIR}/gpu/contracted.h)
 add_test_file(gpu/test_contraction.c SOURCES oc_contracted_cuda_code.c BACKENDS ${gpus})
 add_test_file(gpu/test_faults.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
+add_test_file(gpu/test_opencl_driver.c)
+target_include_directories(test_opencl_driver SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+if(NVCC)
+  add_test_file(gpu/test_cuda_driver.c)
+  target_include_directories(test_cuda_driver SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+endif()
 
 set(oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/gpu/under_oclgrind $<TARGET_FILE:test_conformance>)
 register_test(oclgrind_two_pass ${oclgrind} small_two_pass)

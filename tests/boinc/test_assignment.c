@@ -14,16 +14,17 @@ static const oc_device_list opencl_devices = {
     {
         {.vendor = "AuthenticAMD", .driver = "pocl"},
         {.vendor = "Intel", .driver = "mesa", .is_gpu = true},
-        {.vendor = "AMD", .driver = "mesa", .is_gpu = true},
+        {.vendor = "AMD", .driver = "mesa", .is_gpu = true, .gpu_index = 1},
         {.vendor = "NVIDIA Corporation", .driver = "550", .is_gpu = true},
-        {.vendor = "NVIDIA Corporation", .driver = "550", .is_gpu = true},
+        {.vendor = "NVIDIA Corporation", .driver = "550", .is_gpu = true, .gpu_index = 1},
         {.vendor = "GenuineIntel", .driver = "other"},
         {.vendor = "ARM", .driver = "other", .is_gpu = true},
     },
 };
 
 static const oc_device_list cuda_devices = {
-    2, {{.vendor = "NVIDIA", .is_gpu = true}, {.vendor = "NVIDIA", .is_gpu = true}}};
+    2,
+    {{.vendor = "NVIDIA", .is_gpu = true}, {.vendor = "NVIDIA", .is_gpu = true, .gpu_index = 1}}};
 
 static const char *backend_for(oc_boinc_gpu gpu, const char *asked_name, const char *program_path) {
     const oc_backend *backend;

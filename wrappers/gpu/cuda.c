@@ -46,19 +46,28 @@ static oc_status status_of(CUresult code) {
     case CUDA_ERROR_NO_DEVICE:
     case CUDA_ERROR_INVALID_DEVICE:
     case CUDA_ERROR_STUB_LIBRARY:
+    case CUDA_ERROR_SYSTEM_NOT_READY:
     case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+    case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
+    case CUDA_ERROR_DEVICE_NOT_LICENSED:
+    case CUDA_ERROR_JIT_COMPILER_NOT_FOUND:
     case CUDA_ERROR_NO_BINARY_FOR_GPU:
     case CUDA_ERROR_INVALID_IMAGE:
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
         return OC_ERROR_NO_DEVICE;
     case CUDA_ERROR_DEINITIALIZED:
-    case CUDA_ERROR_ECC_UNCORRECTABLE:
-    case CUDA_ERROR_ILLEGAL_ADDRESS:
-    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
-    case CUDA_ERROR_LAUNCH_FAILED:
-    case CUDA_ERROR_LAUNCH_TIMEOUT:
     case CUDA_ERROR_CONTEXT_IS_DESTROYED:
     case CUDA_ERROR_UNKNOWN:
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    /* After these, only a new process can use the card again. */
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
         return OC_ERROR_DEVICE_LOST;
     default:
         return OC_ERROR_OTHER;
@@ -78,7 +87,7 @@ static oc_status check(const char *call, CUresult code) {
 static oc_status describe(int number, CUdevice *handle, oc_device *device) {
     int version = 0, units = 0, clock_khz = 0;
     size_t memory_bytes = 0;
-    *device = (oc_device){.vendor = "NVIDIA", .is_gpu = true};
+    *device = (oc_device){.vendor = "NVIDIA", .is_gpu = true, .gpu_index = number};
     OC_TRY(CALL(cuDriverGetVersion, &version));
     OC_TRY(CALL(cuDeviceGet, handle, number));
     OC_TRY(CALL(cuDeviceGetName, device->name, (int)sizeof device->name, *handle));

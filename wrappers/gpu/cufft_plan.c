@@ -29,19 +29,24 @@ static oc_status check(const char *call, cufftResult code) {
 
 #define CALL(name, ...) check(#name, loaded.name(__VA_ARGS__))
 
-oc_status oc_cufft_plan_make(uint32_t length, void *stream, oc_cufft_plan *plan,
-                             uint64_t *scratch_bytes) {
-    OC_TRY(load_cufft());
+static oc_status make_plan(uint32_t length, void *stream, oc_cufft_plan *plan,
+                           uint64_t *scratch_bytes) {
     OC_TRY(CALL(cufftCreate, &plan->handle));
     plan->exists = true;
     size_t bytes = 0;
-    const cufftResult code =
-        loaded.cufftMakePlan1d(plan->handle, (int)length, CUFFT_R2C, 1, &bytes);
-    if (code == CUFFT_INTERNAL_ERROR) /* its answer when it has no code for the card */
-        return OC_FAIL(OC_ERROR_NO_DEVICE, "cuFFT does not run on this card");
-    OC_TRY(check("cufftMakePlan1d", code));
+    OC_TRY(CALL(cufftMakePlan1d, plan->handle, (int)length, CUFFT_R2C, 1, &bytes));
     *scratch_bytes = bytes;
     return CALL(cufftSetStream, plan->handle, stream);
+}
+
+oc_status oc_cufft_plan_make(uint32_t length, void *stream, oc_cufft_plan *plan,
+                             uint64_t *scratch_bytes) {
+    OC_TRY(load_cufft());
+    const oc_status status = make_plan(length, stream, plan, scratch_bytes);
+    /* It may lack code for the card, a driver new enough, or a library that it compiles with. */
+    if (status == OC_ERROR_OTHER)
+        return OC_FAIL(OC_ERROR_NO_DEVICE, "cuFFT does not run here (%s)", oc_error_message());
+    return status;
 }
 
 oc_status oc_cufft_plan_run(oc_cufft_plan plan, oc_gpu_buffer from, oc_gpu_buffer to) {

@@ -4,6 +4,7 @@
 #include "wrappers/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LEAST_GROUP_THREADS = 64,
@@ -15,6 +16,17 @@ enum {
 static oc_status list_devices(oc_device_list *list) {
     cl_device_id handles[OC_MAX_DEVICES];
     return oc_opencl_find_devices(list, handles);
+}
+
+/* The loader exports the calls of 1.2 whatever the driver has, and passes them on unchecked. */
+static oc_status check_version(const oc_opencl_gpu *self) {
+    char version[1024];
+    OC_TRY(OC_CL(clGetDeviceInfo, self->device, CL_DEVICE_VERSION, sizeof version, version, NULL));
+    static const char least[] = "OpenCL 1.2";
+    if (strncmp(version, least, strlen(least)) < 0)
+        return OC_FAIL(OC_ERROR_NO_DEVICE, "the driver of %s offers only %.*s; the kernels need %s",
+                       self->gpu.device.name, (int)strlen(least), version, least);
+    return OC_OK;
 }
 
 static oc_status read_limits(oc_opencl_gpu *self) {
@@ -53,6 +65,7 @@ static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
     *gpu = &self->gpu;
     self->gpu = (oc_gpu){.api = &oc_opencl_api, .device = list.devices[device]};
     self->device = handles[device];
+    OC_TRY(check_version(self));
     OC_TRY(read_limits(self));
 
     cl_platform_id platform = NULL;

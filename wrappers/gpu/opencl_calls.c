@@ -66,17 +66,32 @@ static oc_status describe(cl_device_id handle, oc_device *device) {
     return OC_OK;
 }
 
-/* A broken platform or device must not hide the others. */
+/* A broken platform has no devices, so that it does not hide the others. */
+static cl_uint get_devices(cl_platform_id platform, cl_device_type type, cl_device_id *found) {
+    cl_uint count = 0;
+    if (loaded.clGetDeviceIDs(platform, type, OC_MAX_DEVICES, found, &count) != CL_SUCCESS)
+        return 0;
+    return count < OC_MAX_DEVICES ? count : OC_MAX_DEVICES;
+}
+
+static int gpu_index_of(cl_platform_id platform, cl_device_id handle) {
+    cl_device_id gpus[OC_MAX_DEVICES];
+    int index = (int)get_devices(platform, CL_DEVICE_TYPE_GPU, gpus) - 1;
+    while (index >= 0 && gpus[index] != handle)
+        index--;
+    return index;
+}
+
 static void add_platform(cl_platform_id platform, oc_device_list *list, cl_device_id *handles) {
     cl_device_id found[OC_MAX_DEVICES];
-    cl_uint count = 0;
-    if (loaded.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, OC_MAX_DEVICES, found, &count) !=
-        CL_SUCCESS)
-        return;
-    for (cl_uint place = 0; place < count && place < OC_MAX_DEVICES; place++)
-        if (list->count < OC_MAX_DEVICES &&
-            describe(found[place], &list->devices[list->count]) == OC_OK)
-            handles[list->count++] = found[place];
+    const cl_uint count = get_devices(platform, CL_DEVICE_TYPE_ALL, found);
+    for (cl_uint place = 0; place < count && list->count < OC_MAX_DEVICES; place++) {
+        oc_device *device = &list->devices[list->count];
+        if (describe(found[place], device) != OC_OK)
+            continue;
+        device->gpu_index = gpu_index_of(platform, found[place]);
+        handles[list->count++] = found[place];
+    }
 }
 
 oc_status oc_opencl_find_devices(oc_device_list *list, cl_device_id *handles) {

@@ -58,6 +58,9 @@ foreach(name checkpoint opencl_errors orbit_map reference running_median screen 
              toplist)
   add_test_file(unit/test_${name}.c)
 endforeach()
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # whose allocators end the program themselves
+  add_test_file(unit/test_real_fft.c)
+endif()
 find_package(GSL REQUIRED)
 target_link_libraries(test_reference PRIVATE GSL::gsl)
 target_include_directories(test_opencl_errors SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})

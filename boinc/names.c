@@ -33,8 +33,9 @@ oc_status oc_resolve_names(oc_job_request *request, char **paths) {
     for (uint32_t member = 0; member < inputs.count; member++) {
         const char *logical_name = inputs.items[member];
         OC_TRY(resolve(&inputs.items[member], &room));
+        request->reading.is_workunit = true;
         /* A file copied into the slot has only its logical name, which is the same in every job. */
-        request->ignores_suffixes |= strcmp(inputs.items[member], logical_name) == 0;
+        request->reading.ignores_suffixes |= strcmp(inputs.items[member], logical_name) == 0;
     }
     return OC_OK;
 }

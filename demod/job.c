@@ -6,83 +6,102 @@
 
 #include <stdlib.h>
 
-oc_job_options oc_job_request_options(oc_job_request *request) {
-    *request = (oc_job_request){.settings = oc_default_settings};
-    oc_settings *settings = &request->settings;
-    return (oc_job_options){
-        {
-            {'i', "input-file", "FILE", "workunit; may repeat", .list = &request->inputs},
-            {'o', "output-file", "FILE", "result; one for each -i", .list = &request->outputs},
-            {'t', "template-bank-file", "FILE", "orbit templates", .text = &request->bank_path},
-            {'t', "template-bank", .text = &request->bank_path},
-            {'l', "zaplist-file", "FILE", "bands to blank, with -W",
-             .text = &request->zaplist_path},
-            {'c', "checkpoint-file", "FILE", "save progress here, and resume from it",
-             .text = &request->checkpoint_path},
-            {'f', "f0", "HZ", "highest fundamental frequency (250)",
-             .single = &settings->max_frequency_hz, .most = 16000},
-            {'A', "false-alarm", "P", "false-alarm probability of one spectrum (0.04)",
-             .single = &settings->false_alarm, .most = 1},
-            {'P', "padding", "FACTOR", "FFT length over sample count (1)",
-             .single = &settings->padding, .least = 1, .most = 10},
-            {'W', "whitening", .help = "whiten and zap", .flag = &settings->whiten},
-            {'B', "box", "BINS", "width of the running median (1000)", .count = &settings->box_bins,
-             .least = 2, .most = 250000},
-        },
-        {
-            {0, "witness-file", "FILE", "evidence for an audit; one for each -o",
-             .list = &request->witness_paths},
-            {0, "start-template-id", "N", "search a part of the bank, from this template (0)",
-             .count = &request->first_template_id, .most = OC_MAX_TEMPLATES},
-            {0, "no-of-templates", "K", "search a part of the bank, of at most this length",
-             .count = &request->template_count, .least = 1, .most = OC_MAX_TEMPLATES},
-        }};
+/* For a short series brp4's box shrinks until half of it is 2 Hz, but stays wide enough for a
+ * steady median. */
+enum { BOX_HZ = 4, LEAST_STEADY_BOX_BINS = 100 };
+
+static uint32_t box_that_fits(const oc_settings *settings, const oc_observation *observation) {
+    const double fft_length = settings->padding * (double)observation->sample_count;
+    const double wanted =
+        fmax(LEAST_STEADY_BOX_BINS, BOX_HZ * fft_length * observation->sample_us * 1e-6);
+    return (uint32_t)fmax(2, fmin(settings->box_bins, fmin(wanted, fft_length / 8)));
 }
 
-void oc_job_request_free(oc_job_request *request) {
-    free(request->inputs.items);
-    free(request->outputs.items);
-    free(request->witness_paths.items);
-}
-
-static uint64_t hash_shared_inputs(const oc_job *job) {
-    const oc_settings *settings = &job->request.settings;
-    const double numbers[] = {settings->max_frequency_hz, settings->false_alarm, settings->padding,
-                              settings->box_bins, settings->whiten};
-    uint64_t hash = oc_hash(0, numbers, sizeof numbers);
-    hash = oc_hash(hash, job->bank.orbits, job->bank.count * sizeof *job->bank.orbits);
-    return oc_hash(hash, job->zaplist.bands, job->zaplist.count * sizeof *job->zaplist.bands);
-}
-
-/* Free the workunit in any case. */
-static oc_status read_member(const oc_job *job, uint32_t member, oc_workunit *workunit,
-                             oc_sizes *sizes, uint64_t *search_hash) {
-    const char *path = job->request.inputs.items[member];
-    const unsigned bits = job->request.ignores_suffixes ? 0 : oc_workunit_bits_by_name(path);
-    OC_TRY(oc_workunit_read_as(path, bits, workunit));
-    const oc_workunit_header *header = &workunit->header;
-    const oc_status status =
-        oc_compute_sizes(&job->request.settings, header->sample_count, header->sample_us, sizes);
-    if (status != OC_OK)
-        return OC_FAIL(status, "%s: %s", path, oc_error_message());
-    *search_hash = oc_hash(hash_shared_inputs(job) + workunit->bits_per_sample, workunit->file.data,
-                           workunit->file.size);
+/* Unlike a workunit, a series in another format has an arbitrary scale and length. */
+static oc_status adapt_brp4(oc_job_request *request, const char *path,
+                            const oc_observation *observation) {
+    if (observation->sample_count > OC_MAX_SAMPLES)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "%s: it has %u samples, but the method brp4 takes at most %d; "
+                       "use --method precise",
+                       path, observation->sample_count, OC_MAX_SAMPLES);
+    request->settings.whiten = true;
+    if (!request->given.box)
+        request->settings.box_bins = box_that_fits(&request->settings, observation);
     return OC_OK;
 }
 
-static oc_status check_member(oc_job *job, uint32_t member) {
-    oc_workunit workunit;
-    oc_sizes sizes;
-    const oc_status status =
-        read_member(job, member, &workunit, &sizes, &job->search_hashes[member]);
-    oc_workunit_free(&workunit);
-    if (status == OC_OK && oc_band_is_empty(sizes.band))
+static oc_status describe_member(oc_job *job, uint32_t member) {
+    oc_job_request *request = &job->request;
+    const char *path = request->inputs.items[member];
+    oc_observation *observation = &job->members[member].observation;
+    oc_read_options reading = request->reading;
+    reading.skips_samples = true;
+    OC_TRY(oc_observation_read(path, reading, observation));
+    if (request->settings.method == OC_METHOD_BRP4 && observation->format != OC_FORMAT_WORKUNIT)
+        return adapt_brp4(request, path, observation);
+    return OC_OK;
+}
+
+static oc_status make_isolated_bank(oc_bank *bank) {
+    oc_log(OC_LOG_INFO, "With no template bank (-t), only isolated pulsars are searched for");
+    OC_NEW(bank->orbits, 1);
+    bank->orbits[0] = oc_isolated_template;
+    bank->count = 1;
+    return OC_OK;
+}
+
+static oc_status open_bank(const oc_job_request *request, oc_bank *bank) {
+    OC_TRY(request->bank_path ? oc_bank_read_as(request->bank_path, request->bank_format, bank)
+                              : make_isolated_bank(bank));
+    if (request->settings.method != OC_METHOD_BRP4)
+        return OC_OK;
+    for (uint32_t place = 0; place < bank->count; place++) {
+        if (bank->orbits[place].eccentricity > 0)
+            return OC_FAIL(OC_ERROR_VALUE,
+                           "%s: template %u is eccentric, but the method brp4 knows only circular "
+                           "orbits; use --method precise",
+                           request->bank_path, place);
+        bank->orbits[place] = oc_orbit_in_single(bank->orbits[place]);
+    }
+    return OC_OK;
+}
+
+static oc_status open_zaplist(oc_job_request *request, oc_zaplist *zaplist) {
+    if (request->zaplist_path && !request->settings.whiten) {
+        oc_log(OC_LOG_WARNING, "%s is ignored: zapping needs -W", request->zaplist_path);
+        request->zaplist_path = NULL;
+    }
+    return request->zaplist_path
+               ? oc_zaplist_read_as(request->zaplist_path, request->zap_format, zaplist)
+               : OC_OK;
+}
+
+static uint64_t hash_search(const oc_job *job, const oc_job_member *member) {
+    const oc_settings *settings = &job->request.settings;
+    const double numbers[] = {settings->max_frequency_hz, settings->false_alarm, settings->padding,
+                              settings->box_bins,         settings->whiten,      settings->method};
+    uint64_t hash = oc_hash(member->observation.content_hash, numbers, sizeof numbers);
+    hash = oc_hash(hash, job->bank.orbits, job->bank.count * sizeof *job->bank.orbits);
+    return oc_hash(hash, member->zaplist.bands, member->zaplist.count * sizeof(oc_zap_band));
+}
+
+static oc_status settle_member(oc_job *job, uint32_t place) {
+    const char *path = job->request.inputs.items[place];
+    const oc_settings *settings = &job->request.settings;
+    oc_job_member *member = &job->members[place];
+    const oc_status status = oc_compute_sizes(settings, member->observation.sample_count,
+                                              member->observation.sample_us, &member->sizes);
+    if (status != OC_OK)
+        return OC_FAIL(status, "%s: %s", path, oc_error_message());
+    if (oc_band_is_empty(member->sizes.band))
         oc_log(OC_LOG_WARNING,
-               "%s: no frequency is searched, since half the median's box reaches %g Hz; "
-               "raise --f0 or lower --box",
-               job->request.inputs.items[member],
-               oc_bin_frequency_hz(&sizes, sizes.band.first_bin));
-    return status;
+               "%s: no frequency is searched, since the lowest is %g Hz; raise --f0%s", path,
+               oc_bin_frequency_hz(&member->sizes, member->sizes.band.first_bin),
+               settings->method == OC_METHOD_BRP4 ? " or lower --box" : "");
+    OC_TRY(oc_zaplist_fit(&job->zaplist, &member->observation, &member->zaplist));
+    job->search_hashes[place] = hash_search(job, member);
+    return OC_OK;
 }
 
 bool oc_job_is_part(const oc_job *job) {
@@ -113,7 +132,8 @@ static oc_status set_scope(oc_job *job) {
     if (request->first_template_id >= job->bank.count)
         return OC_FAIL(OC_ERROR_VALUE,
                        "%s: --start-template-id is %u, but its templates are 0 to %u",
-                       request->bank_path, request->first_template_id, job->bank.count - 1);
+                       request->bank_path ? request->bank_path : "the isolated pulsars' bank",
+                       request->first_template_id, job->bank.count - 1);
     const uint32_t left = job->bank.count - request->first_template_id;
     job->scope = (oc_checkpoint_scope){
         .member_count = request->inputs.count,
@@ -135,87 +155,49 @@ oc_status oc_job_open(const oc_job_request *request, oc_job *job) {
     *job = (oc_job){.request = *request};
     const uint32_t member_count = request->inputs.count;
     if (member_count == 0)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "no workunit: name one with -i; see --help");
-    if (!request->bank_path)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "no template bank: name one with -t");
-    OC_TRY(oc_bank_read(request->bank_path, &job->bank));
-    for (uint32_t place = 0; place < job->bank.count; place++)
-        job->bank.orbits[place] = oc_orbit_in_single(job->bank.orbits[place]);
-    if (request->zaplist_path && !request->settings.whiten) {
-        oc_log(OC_LOG_WARNING, "%s is ignored: zapping needs -W", request->zaplist_path);
-        job->request.zaplist_path = NULL;
-    }
-    if (job->request.zaplist_path)
-        OC_TRY(oc_zaplist_read(request->zaplist_path, &job->zaplist));
-
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "no input: name a workunit or time series with -i; see --help");
+    OC_TRY(oc_job_request_settings(request, &job->request.settings));
+    OC_NEW(job->members, member_count);
     OC_NEW(job->search_hashes, member_count);
     for (uint32_t member = 0; member < member_count; member++)
-        OC_TRY(check_member(job, member));
+        OC_TRY(describe_member(job, member));
+    OC_TRY(open_bank(&job->request, &job->bank));
+    OC_TRY(open_zaplist(&job->request, &job->zaplist));
+    for (uint32_t member = 0; member < member_count; member++)
+        OC_TRY(settle_member(job, member));
     return set_scope(job);
 }
 
 void oc_job_close(oc_job *job) {
+    for (uint32_t member = 0; job->members && member < job->request.inputs.count; member++) {
+        oc_observation_free(&job->members[member].observation);
+        oc_zaplist_free(&job->members[member].zaplist);
+    }
+    free(job->members);
     free(job->bank.orbits);
-    free(job->zaplist.bands);
+    oc_zaplist_free(&job->zaplist);
     free(job->search_hashes);
     free(job->witnesses);
 }
 
-static bool names_file(const char *const *paths, uint32_t count, const char *path) {
-    for (uint32_t place = 0; place < count; place++)
-        if (paths[place] && oc_same_file(path, paths[place]))
-            return true;
-    return false;
-}
-
-static oc_status check_output(const oc_job_request *request, const char *path,
-                              uint32_t earlier_outputs, uint32_t earlier_witnesses) {
-    const char *const shared_inputs[] = {request->bank_path, request->zaplist_path};
-    if (names_file(request->inputs.items, request->inputs.count, path) ||
-        names_file(shared_inputs, OC_COUNT_OF(shared_inputs), path))
-        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is an input, and would be overwritten", path);
-    if (names_file(request->outputs.items, earlier_outputs, path) ||
-        names_file(request->witness_paths.items, earlier_witnesses, path))
-        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is named as an output twice", path);
-    return oc_check_writable(path);
-}
-
-oc_status oc_job_check_outputs(const oc_job_request *request) {
-    const oc_text_list *outputs = &request->outputs, *witnesses = &request->witness_paths;
-    if (outputs->count != request->inputs.count)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "each -i needs its own -o, but there are %u and %u",
-                       request->inputs.count, outputs->count);
-    if (witnesses->count > 0 && witnesses->count != outputs->count)
-        return OC_FAIL(OC_ERROR_FILE_KIND,
-                       "each -o needs its own --witness-file, but there are %u and %u",
-                       outputs->count, witnesses->count);
-    for (uint32_t member = 0; member < outputs->count; member++)
-        OC_TRY(check_output(request, outputs->items[member], member, 0));
-    for (uint32_t member = 0; member < witnesses->count; member++)
-        OC_TRY(check_output(request, witnesses->items[member], outputs->count, member));
-    return request->checkpoint_path
-               ? check_output(request, request->checkpoint_path, outputs->count, witnesses->count)
-               : OC_OK;
-}
-
-static oc_status fill_task(const oc_job *job, uint32_t member, oc_workunit *workunit,
-                           oc_task *task) {
-    uint64_t search_hash;
-    OC_TRY(read_member(job, member, workunit, &task->sizes, &search_hash));
-    if (search_hash != job->search_hashes[member])
-        return OC_FAIL(OC_ERROR_IO, "%s: it changed during the run",
-                       job->request.inputs.items[member]);
-    task->settings = job->request.settings;
-    task->zaplist = job->zaplist;
-    oc_free_pages(task->series);
-    OC_NEW_PAGES(task->series, task->sizes.sample_count);
-    oc_workunit_decode(workunit, task->series);
-    return OC_OK;
-}
-
 oc_status oc_job_read_task(const oc_job *job, uint32_t member, oc_task *task) {
-    oc_workunit workunit;
-    const oc_status status = fill_task(job, member, &workunit, task);
-    oc_workunit_free(&workunit);
-    return status;
+    const char *path = job->request.inputs.items[member];
+    const oc_job_member *known = &job->members[member];
+    oc_free_pages(task->series);
+    task->series = NULL;
+    oc_read_options reading = job->request.reading;
+    reading.is_quiet = true;
+    oc_observation fresh;
+    OC_TRY(oc_observation_read(path, reading, &fresh));
+    free(fresh.stretches);
+    task->series = fresh.samples;
+    if (fresh.content_hash != known->observation.content_hash)
+        return OC_FAIL(OC_ERROR_IO, "%s: it changed during the run", path);
+    task->settings = job->request.settings;
+    task->sizes = known->sizes;
+    task->zaplist = known->zaplist;
+    task->stretches = known->observation.stretches;
+    task->stretch_count = known->observation.stretch_count;
+    return OC_OK;
 }

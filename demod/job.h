@@ -4,33 +4,23 @@
 
 #include "demod/bank.h"
 #include "demod/checkpoint.h"
+#include "demod/job_request.h"
 #include "demod/part.h"
 #include "demod/witness_file.h"
 #include "demod/workunit.h"
-#include "wrappers/arguments.h"
 
-/* The job as the command line names it. */
+/* One input of the bundle. */
 typedef struct {
-    oc_text_list inputs, outputs;
-    const char *bank_path, *zaplist_path, *checkpoint_path;
-    oc_settings settings;
-    oc_text_list witness_paths;                 /* none, or one for each output */
-    uint32_t first_template_id, template_count; /* a count of 0 runs to the bank's end */
-    bool ignores_suffixes;                      /* the inputs' names do not tell their kind */
-} oc_job_request;
-
-/* Sets the request's defaults, and returns the options that fill it in. */
-typedef struct {
-    oc_option options[16];
-    oc_option result_options[4]; /* for programs that write or judge results */
-} oc_job_options;
-oc_job_options oc_job_request_options(oc_job_request *request);
-void oc_job_request_free(oc_job_request *request);
+    oc_observation observation; /* without its samples */
+    oc_sizes sizes;
+    oc_zaplist zaplist; /* the job's, fitted to this observation */
+} oc_job_member;
 
 typedef struct {
     oc_job_request request;
     oc_bank bank;
     oc_zaplist zaplist;
+    oc_job_member *members;
     oc_checkpoint_scope scope;
     uint64_t *search_hashes; /* one for each workunit, as if the whole bank were searched */
     /* NULL, or room for two searches: the checkpoint's, and an earlier one that is redone. A host
@@ -51,12 +41,8 @@ uint64_t oc_job_result_hash(const oc_job *job, uint32_t member);
 
 oc_witness_file oc_job_witness_file(const oc_job *job, uint32_t member, oc_witness *witnesses);
 
-/* Checks that the outputs pair up with the inputs, can be written, and would overwrite nothing that
- * the job reads or writes. */
-oc_status oc_job_check_outputs(const oc_job_request *request);
-
-/* Reads a workunit of the job into a task, whose series the caller releases. A series that the task
- * already has is released first. */
+/* Reads an input of the job into a task. The caller releases the task's series in any case, and a
+ * series that it already has is released first. Its stretches and zap list stay the job's. */
 oc_status oc_job_read_task(const oc_job *job, uint32_t member, oc_task *task);
 
 #endif

@@ -117,7 +117,7 @@ static oc_status read_workunit(const char *path, oc_read_options options,
 }
 
 oc_series_format oc_series_format_of(const char *path, oc_read_options options) {
-    if (options.ignores_suffixes || oc_workunit_bits_by_name(path))
+    if (options.is_workunit || options.ignores_suffixes || oc_workunit_bits_by_name(path))
         return OC_FORMAT_WORKUNIT;
     if (oc_has_suffix(path, ".tim") || oc_has_suffix(path, ".fil") || oc_starts_as_sigproc(path))
         return OC_FORMAT_SIGPROC;
@@ -130,8 +130,7 @@ static oc_status read_as_its_format(const char *path, oc_read_options options,
         return oc_presto_read(path, options, observation);
     if (observation->format == OC_FORMAT_SIGPROC)
         return oc_sigproc_read(path, options, observation);
-    if (!options.ignores_suffixes &&
-        (oc_has_suffix(path, ".dat.gz") || oc_has_suffix(path, ".tim.gz")))
+    if (!options.is_workunit && (oc_has_suffix(path, ".dat.gz") || oc_has_suffix(path, ".tim.gz")))
         return OC_FAIL(OC_ERROR_FILE_KIND, "%s: unpack it first, with gunzip", path);
     return read_workunit(path, options, observation);
 }

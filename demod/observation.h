@@ -45,6 +45,7 @@ typedef enum { OC_SIGNEDNESS_AUTO, OC_SIGNED, OC_UNSIGNED } oc_signedness;
 typedef struct {
     bool skips_samples;    /* they are still checked and hashed */
     bool is_quiet;         /* for a second reading: no warnings */
+    bool is_workunit;      /* whatever its name suggests */
     bool ignores_suffixes; /* it is a workunit, whose length tells its kind */
     uint32_t signedness;   /* an oc_signedness, for SIGPROC's 8-bit and 16-bit samples */
 } oc_read_options;

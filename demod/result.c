@@ -44,7 +44,7 @@ static void print_header(FILE *stream, const oc_result *result) {
     print_header_line(stream, "Threshold", "%.7g",
                       oc_threshold_significance(settings->false_alarm, result->sizes.bin_count));
     print_header_line(stream, "Input", "%s", result->input_path);
-    print_header_line(stream, "Bank", "%s", result->bank_path);
+    print_header_line(stream, "Bank", "%s", result->bank_path ? result->bank_path : "none");
     if (result->zaplist_path)
         print_header_line(stream, "Zap list", "%s", result->zaplist_path);
     print_header_line(stream, "Templates", "%u from %u of %u", result->template_count,

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-enum { OC_TABLE_MAX_COLUMNS = 3 };
+enum { OC_TABLE_MAX_COLUMNS = 5 };
 
 typedef struct {
     unsigned column_count;
@@ -16,10 +16,26 @@ typedef struct {
     /* Checks one row of finite numbers and stores it as an item of `item_bytes`. */
     oc_status (*store_row)(const double *values, void *item);
     unsigned item_bytes;
+    unsigned longer_counts; /* bit n allows n columns too; absent values are NAN */
+    /* A letter that may start a row. Such rows have their own function, or a reason for refusal. */
+    char mark;
+    oc_status (*store_marked_row)(const double *values, void *item);
+    const char *mark_refusal;
 } oc_table_format;
 
 /* Release `*items` with free(). Failures name the file and line. */
 oc_status oc_read_table(const char *path, const oc_table_format *format, void **items,
                         uint32_t *count);
+
+/* Formats that look alike, among which an option chooses. */
+typedef struct {
+    const char *option;
+    const char *const *names; /* one for each format, and then NULL */
+    const oc_table_format *formats;
+} oc_table_formats;
+
+/* Reads the named format. A failure also says which others the file would fit. */
+oc_status oc_read_named_table(const char *path, const oc_table_formats *choice, uint32_t named,
+                              void **items, uint32_t *count);
 
 #endif

@@ -35,7 +35,7 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
         {0},
     };
     const oc_command command = {
-        .usage = "Usage: orbitcomb -i WORKUNIT -o RESULT -t BANK [options]\n\n"
+        .usage = "Usage: orbitcomb -i INPUT -o RESULT [-t BANK] [options]\n\n"
                  "Searches a radio time series for pulsars in binary orbits.",
         .tables = {job_options.options, job_options.result_options, engine_options.options,
                    own_options},

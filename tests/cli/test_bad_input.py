@@ -150,7 +150,6 @@ class BadOptions(Case):
     def test_missing_files(self):
         workunit = TESTDATA / "binary.bin4"
         self.assert_refused("orbitcomb", [], EXIT_FILE_KIND, "-i")
-        self.assert_refused("orbitcomb", ["-i", workunit, "-o", "result"], EXIT_FILE_KIND, "-t")
         self.assert_refused("orbitcomb", [*GOOD, "-i", workunit], EXIT_FILE_KIND, "-o")
 
     def test_an_unavailable_back_end_says_why(self):

@@ -62,6 +62,7 @@ add_subdirectory(wrappers)
 add_subdirectory(demod)
 add_subdirectory(kernels)
 add_subdirectory(boinc)
+add_subdirectory(followup)
 add_subdirectory(app)
 add_subdirectory(validator)
 

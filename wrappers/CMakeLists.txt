@@ -25,3 +25,8 @@ if(NVCC)
 else()
   target_sources(oc_wrappers PRIVATE gpu/cuda_absent.c)
 endif()
+
+# Apart, so that only orbitcomb-tool links the plotting library.
+pkg_check_modules(GIZA REQUIRED IMPORTED_TARGET giza)
+add_library(oc_plot STATIC plot.c)
+target_link_libraries(oc_plot PUBLIC oc_wrappers PkgConfig::GIZA)

@@ -4,8 +4,10 @@
 
 #include "wrappers/status.h"
 
+oc_status oc_export_command(int argc, char **argv);
 oc_status oc_info_command(int argc, char **argv);
 oc_status oc_merge_command(int argc, char **argv);
+oc_status oc_report_command(int argc, char **argv);
 oc_status oc_synth_command(int argc, char **argv);
 
 #endif

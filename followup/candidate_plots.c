@@ -1,0 +1,108 @@
+#include "followup/axes.h"
+#include "followup/plots.h"
+#include "followup/portrait.h"
+#include "wrappers/memory.h"
+
+#include <gsl/gsl_statistics.h>
+#include <stdlib.h>
+
+/* Browsers blur an image's pixels, so each cell is several. */
+enum { IMAGE_WIDTH = 4 * OC_MOST_PORTRAIT_BINS, IMAGE_HEIGHT = 4 * OC_MOST_PORTRAIT_ROWS };
+
+typedef struct {
+    oc_portrait portrait;
+    double image[IMAGE_HEIGHT][IMAGE_WIDTH];
+    double darkest;
+} drawing;
+
+static const oc_axis phase_axis = {"Pulse phase (turns)", 0, 2};
+
+static oc_axis axis_round(const char *label, double least, double most) {
+    const double margin = 0.08 * (most - least);
+    return (oc_axis){label, least - margin, most + margin};
+}
+
+static void draw_profile(const void *content) {
+    const oc_portrait *portrait = content;
+    const double *profile =
+        (portrait->is_binary ? &portrait->binary : &portrait->isolated)->profile;
+    const uint32_t bins = portrait->bin_count;
+    double phases[4 * OC_MOST_PORTRAIT_BINS + 2], heights[OC_COUNT_OF(phases)];
+    for (uint32_t corner = 0; corner < 4 * bins + 2; corner++) {
+        const uint32_t bin = corner / 2;
+        phases[corner] = (bin + corner % 2 - 0.5) / bins;
+        heights[corner] = profile[bin % bins];
+    }
+    const oc_axis y = axis_round("Intensity (\\sigma)", fmin(-2, gsl_stats_min(profile, 1, bins)),
+                                 fmax(4, gsl_stats_max(profile, 1, bins)));
+    oc_begin_axes(OC_NARROW_PLOT, phase_axis, y);
+    oc_draw_level(phase_axis, 0, OC_GREY);
+    oc_draw_line((int)(4 * bins + 2), phases, heights, OC_BLUE, 1.6);
+    oc_end_axes(phase_axis, y);
+}
+
+static void draw_image(const void *content) {
+    const drawing *work = content;
+    const oc_axis y = {"Time (s)", 0, work->portrait.span_s};
+    oc_begin_axes(OC_NARROW_PLOT, phase_axis, y);
+    giza_set_colour_table((double[]){0, 0.5, 1}, (double[]){1, 0.45, 0.02},
+                          (double[]){1, 0.63, 0.12}, (double[]){1, 0.84, 0.32}, 3, 1, 0.5);
+    const double placing[] = {phase_axis.high / IMAGE_WIDTH, 0, 0, y.high / IMAGE_HEIGHT, 0, 0};
+    giza_render(IMAGE_WIDTH, IMAGE_HEIGHT, work->image[0], 0, IMAGE_WIDTH - 1, 0, IMAGE_HEIGHT - 1,
+                0, work->darkest, GIZA_EXTEND_NONE, placing);
+    char scale[64];
+    snprintf(scale, sizeof scale, "white to dark: 0 to %.0f \\sigma", work->darkest);
+    oc_draw_key(1, OC_GREY, scale);
+    oc_end_axes(phase_axis, y);
+}
+
+static oc_status plot_phase_against_time(drawing *work, const oc_portrait_fold *view,
+                                         oc_bytes *svg) {
+    const uint32_t bins = work->portrait.bin_count, rows = work->portrait.row_count;
+    for (uint32_t y = 0; y < IMAGE_HEIGHT; y++)
+        for (uint32_t x = 0; x < IMAGE_WIDTH; x++)
+            work->image[y][x] = view->cells[y * rows / IMAGE_HEIGHT]
+                                           [(2 * bins * x + IMAGE_WIDTH / 2) / IMAGE_WIDTH % bins];
+    return oc_plot_svg(OC_NARROW_PLOT, OC_PLOT_HEIGHT, draw_image, work, svg);
+}
+
+static void draw_growth(const void *content) {
+    const oc_portrait *portrait = content;
+    enum { POINTS = OC_GROWTH_STEPS + 1 };
+    const double *binary = portrait->binary.growth, *isolated = portrait->isolated.growth;
+    double times_s[POINTS], least = 0, most = 10;
+    for (int step = 0; step < POINTS; step++) {
+        times_s[step] = portrait->span_s * step / OC_GROWTH_STEPS;
+        least = fmin(least, fmin(binary[step], isolated[step]));
+        most = fmax(most, fmax(binary[step], isolated[step]));
+    }
+    const oc_axis x = {"Time (s)", 0, portrait->span_s};
+    const oc_axis y = axis_round("Power above the noise", least, most);
+    oc_begin_axes(OC_NARROW_PLOT, x, y);
+    oc_draw_line(POINTS, times_s, binary, OC_BLUE, 2.4);
+    oc_draw_line(POINTS, times_s, isolated, OC_ORANGE, 1.2);
+    oc_draw_key(0, OC_BLUE, "orbit removed");
+    oc_draw_key(1, OC_ORANGE, "not removed");
+    oc_end_axes(x, y);
+}
+
+static oc_status plot_portrait(drawing *work, oc_candidate_plots *plots) {
+    const oc_portrait *portrait = &work->portrait;
+    const double brightest = gsl_stats_max(portrait->binary.profile, 1, portrait->bin_count);
+    work->darkest = ceil(2 + 1.1 * brightest / sqrt(portrait->row_count));
+    OC_TRY(oc_plot_svg(OC_NARROW_PLOT, OC_PLOT_HEIGHT, draw_profile, portrait, &plots->profile));
+    OC_TRY(plot_phase_against_time(work, &portrait->binary, &plots->with_orbit));
+    OC_TRY(plot_phase_against_time(work, &portrait->isolated, &plots->without_orbit));
+    return oc_plot_svg(OC_NARROW_PLOT, OC_PLOT_HEIGHT, draw_growth, portrait, &plots->growth);
+}
+
+oc_status oc_plot_candidate(const oc_study *study, const oc_refined *refined,
+                            oc_candidate_plots *plots) {
+    drawing *work;
+    OC_NEW(work, 1);
+    oc_status status = oc_portray(&study->series, refined, &work->portrait);
+    if (status == OC_OK)
+        status = plot_portrait(work, plots);
+    free(work);
+    return status;
+}

@@ -1,0 +1,65 @@
+#include "followup/epoch.h"
+#include "followup/exports.h"
+#include "followup/sky.h"
+
+#include <ctype.h>
+
+typedef struct {
+    const oc_observation *series;
+    const oc_refined *refined;
+} timing_model;
+
+static void print_comments(FILE *stream, const timing_model *model) {
+    const oc_refined *refined = model->refined;
+    fprintf(stream, "# Orbitcomb %s, row %u: S/N %.1f in %.6g s.\n", OC_VERSION,
+            refined->row_number, oc_adopted(refined)->signal_to_noise, oc_span_s(model->series));
+    if (!model->series->is_barycentred)
+        fputs("# The input was topocentric, and so are F0 and the epochs: they hold for its times\n"
+              "# as they are, with no barycentric or clock correction.\n",
+              stream);
+    if (refined->motion != OC_ISOLATED && !refined->is_orbit_measured)
+        fputs("# The data leave the orbit poorly constrained. This one folds them, but predicts\n"
+              "# nothing outside them.\n",
+              stream);
+}
+
+/* The name must stay one word of a plain alphabet. */
+static void print_name(FILE *stream, const char *source) {
+    fputs("PSR      ", stream);
+    for (const char *letter = *source ? source : "unknown"; *letter; letter++)
+        fputc(isalnum((unsigned char)*letter) || strchr("+-.", *letter) ? *letter : '_', stream);
+    fputc('\n', stream);
+}
+
+/* Of the usual models, DD turns arrival into emission time most exactly. */
+static void print_orbit(FILE *stream, const oc_observation *series, const oc_orbit *orbit) {
+    fputs("BINARY   DD\n", stream);
+    fprintf(stream, "PB       %.16g\n", orbit->period_s / 86400);
+    fprintf(stream, "A1       %.16g\n", orbit->radius_lt_s);
+    fprintf(stream, "T0       %s\n", oc_mjd_after_start(series, oc_periastron_time_s(orbit)).text);
+    fprintf(stream, "ECC      %.16g\n", orbit->eccentricity);
+    fprintf(stream, "OM       %.16g\n", orbit->periastron_rad * 180 / M_PI);
+}
+
+static void print_par(FILE *stream, const void *content) {
+    const timing_model *model = content;
+    const oc_observation *series = model->series;
+    const oc_spin *spin = &oc_adopted(model->refined)->spin;
+    print_comments(stream, model);
+    print_name(stream, series->source);
+    if (oc_has_position(series)) {
+        fprintf(stream, "RAJ      %s\n", oc_sexagesimal_of(series->right_ascension_hhmmss).text);
+        fprintf(stream, "DECJ     %s\n", oc_sexagesimal_of(series->declination_ddmmss).text);
+    }
+    if (isfinite(series->dm_pc_per_cm3))
+        fprintf(stream, "DM       %.12g\n", series->dm_pc_per_cm3);
+    fprintf(stream, "F0       %.16g\n", spin->frequency_hz);
+    fprintf(stream, "PEPOCH   %s\n", oc_mjd_after_start(series, 0).text);
+    fputs("UNITS    TDB\n", stream);
+    if (model->refined->motion != OC_ISOLATED)
+        print_orbit(stream, series, &spin->orbit);
+}
+
+oc_status oc_export_par(const char *path, const oc_study *study, const oc_refined *refined) {
+    return oc_replace_file_printing(path, print_par, &(timing_model){&study->series, refined});
+}

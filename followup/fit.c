@@ -1,0 +1,141 @@
+#include "followup/fit.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_linalg.h>
+#include <gsl/gsl_multimin.h>
+
+enum { MOST_SIMPLEX_STEPS = 1500 };
+
+static double prior_penalty(const oc_point *point) {
+    double penalty = 0;
+    for (int axis = 0; axis < OC_COORDINATES; axis++)
+        penalty += point->along[axis] * point->along[axis] / 2;
+    return penalty;
+}
+
+void oc_fit_judge(const oc_fold *fold, oc_fit *fit) {
+    const oc_spin spin = oc_fit_spin(fit);
+    double powers[OC_FOLD_HARMONICS], sum = 0;
+    oc_fold_powers(fold, &spin, fold->harmonic_count, powers);
+    for (uint32_t count = 1; count <= fold->harmonic_count; count++) {
+        sum += powers[count - 1];
+        const double merit = sum - 2 * (count - 1) - prior_penalty(&fit->point);
+        if (count == 1 || merit > fit->merit) {
+            fit->harmonics = count;
+            fit->power = sum;
+            fit->merit = merit;
+        }
+    }
+}
+
+/* The covariance, over the observation, of the phase's derivatives in turns. */
+static void find_metric(const oc_fold *fold, const oc_fit *fit,
+                        double metric[OC_COORDINATES][OC_COORDINATES]) {
+    const double nudge = 1e-5;
+    const oc_spin spin = oc_fit_spin(fit);
+    oc_spin nudged[OC_COORDINATES];
+    for (unsigned axis = 0; axis < fit->motion; axis++) {
+        oc_point point = fit->point;
+        point.along[axis] += nudge;
+        nudged[axis] = oc_chart_spin(&fit->chart, &point);
+    }
+    double means[OC_COORDINATES] = {0};
+    for (uint32_t place = 0; place < fold->slice_count; place++) {
+        const double time_s = fold->slices[place].middle_s, turns = oc_spin_turns(&spin, time_s);
+        double offsets[OC_COORDINATES];
+        for (unsigned row = 0; row < fit->motion; row++) {
+            offsets[row] = (oc_spin_turns(&nudged[row], time_s) - turns) / nudge - means[row];
+            means[row] += offsets[row] / (place + 1);
+            for (unsigned column = 0; column <= row; column++)
+                metric[row][column] +=
+                    offsets[row] * offsets[column] * place / (place + 1) / fold->slice_count;
+        }
+    }
+}
+
+/* Steps that have length 1, and are at right angles, under `weight` metrics and `prior` priors. */
+static void find_steps(const oc_fold *fold, const oc_fit *fit, double weight, double prior,
+                       oc_point steps[OC_COORDINATES]) {
+    double form[OC_COORDINATES][OC_COORDINATES] = {0};
+    find_metric(fold, fit, form);
+    for (unsigned row = 0; row < fit->motion; row++) {
+        for (unsigned column = 0; column <= row; column++)
+            form[row][column] *= weight;
+        form[row][row] += prior + 1e-13 * form[row][row]; /* positive in spite of rounding */
+    }
+    gsl_matrix_view factor =
+        gsl_matrix_view_array_with_tda(form[0], fit->motion, fit->motion, OC_COORDINATES);
+    gsl_linalg_cholesky_decomp1(&factor.matrix);
+    for (unsigned axis = 0; axis < fit->motion; axis++) {
+        steps[axis] = (oc_point){0};
+        steps[axis].along[axis] = 1;
+        gsl_vector_view step = gsl_vector_view_array(steps[axis].along, fit->motion);
+        gsl_blas_dtrsv(CblasLower, CblasTrans, CblasNonUnit, &factor.matrix, &step.vector);
+    }
+}
+
+void oc_fit_errors(const oc_fold *fold, const oc_fit *fit, oc_point steps[OC_COORDINATES]) {
+    const oc_spin spin = oc_fit_spin(fit);
+    double powers[OC_FOLD_HARMONICS], information = 0;
+    oc_fold_powers(fold, &spin, fit->harmonics, powers);
+    for (uint32_t harmonic = 1; harmonic <= fit->harmonics; harmonic++) {
+        /* Noise adds 1 to each power, and blurs the template that the faint harmonics give. */
+        const double signal = fmax(0, powers[harmonic - 1] - 1);
+        information += 2 * pow(2 * M_PI * harmonic * signal, 2) / (signal + 1);
+    }
+    find_steps(fold, fit, information, 0.01, steps);
+}
+
+typedef struct {
+    const oc_fold *fold;
+    const oc_fit *fit;
+    uint32_t harmonics;
+    oc_point steps[OC_COORDINATES];
+} climb;
+
+static oc_point point_after(const climb *work, const gsl_vector *strides) {
+    oc_point point = work->fit->point;
+    for (size_t step = 0; step < strides->size; step++)
+        for (int axis = 0; axis < OC_COORDINATES; axis++)
+            point.along[axis] += gsl_vector_get(strides, step) * work->steps[step].along[axis];
+    return point;
+}
+
+static double cost(const gsl_vector *strides, void *context) {
+    const climb *work = context;
+    const oc_point point = point_after(work, strides);
+    const oc_spin spin = oc_chart_spin(&work->fit->chart, &point);
+    double powers[OC_FOLD_HARMONICS], total = prior_penalty(&point);
+    if (!(oc_top_speed(&spin.orbit) < 0.5))
+        return total;
+    oc_fold_powers(work->fold, &spin, work->harmonics, powers);
+    for (uint32_t place = 0; place < work->harmonics; place++)
+        total -= powers[place];
+    return total;
+}
+
+oc_status oc_fit_climb(const oc_fold *fold, uint32_t harmonics, oc_fit *fit) {
+    climb work = {fold, fit, harmonics};
+    /* The first strides shift the highest harmonic by a radian. */
+    find_steps(fold, fit, pow(2 * M_PI * harmonics, 2), 4, work.steps);
+    gsl_multimin_fminimizer *simplex =
+        gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, fit->motion);
+    if (!simplex)
+        return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
+    double zeros[OC_COORDINATES] = {0}, ones[OC_COORDINATES] = {1, 1, 1, 1, 1, 1};
+    gsl_vector_view start = gsl_vector_view_array(zeros, fit->motion);
+    gsl_vector_view strides = gsl_vector_view_array(ones, fit->motion);
+    gsl_multimin_function function = {cost, fit->motion, &work};
+    int failure = gsl_multimin_fminimizer_set(simplex, &function, &start.vector, &strides.vector);
+    /* The errors shrink with the root of the power. */
+    for (int step = 0; step < MOST_SIMPLEX_STEPS && !failure; step++) {
+        failure = gsl_multimin_fminimizer_iterate(simplex);
+        if (simplex->size < 0.1 / sqrt(1 + fabs(simplex->fval)))
+            break;
+    }
+    if (!failure)
+        fit->point = point_after(&work, simplex->x);
+    gsl_multimin_fminimizer_free(simplex);
+    oc_fit_judge(fold, fit);
+    return OC_OK;
+}

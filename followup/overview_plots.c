@@ -1,0 +1,93 @@
+#include "followup/axes.h"
+#include "followup/plots.h"
+
+enum { FILLED_CIRCLE = 17 }; /* a symbol of giza's */
+
+static oc_axis frequency_axis(const oc_spectrum_outline *outline) {
+    return (oc_axis){"Frequency (Hz)", log10(outline->low_hz), log10(outline->high_hz), true};
+}
+
+static double place_on(oc_axis axis, double value) {
+    return axis.is_logarithmic ? log10(fmax(value, 1)) : value;
+}
+
+static oc_axis significance_axis(const oc_candidates *candidates, double ceiling) {
+    double least = ceiling, most = ceiling;
+    for (uint32_t row = 0; row < candidates->count; row++) {
+        least = fmin(least, candidates->rows[row].significance);
+        most = fmax(most, candidates->rows[row].significance);
+    }
+    oc_axis axis = {"Significance of one trial", .is_logarithmic = most > 10 * ceiling};
+    const double margin = 0.12 * (place_on(axis, most + 2) - place_on(axis, least));
+    axis.low = place_on(axis, least) - margin;
+    axis.high = place_on(axis, most + 1) + margin;
+    return axis;
+}
+
+static void draw_significance(const void *content) {
+    const oc_study *study = content;
+    const oc_candidates *candidates = &study->result.candidates;
+    const double ceiling = oc_noise_ceiling(study);
+    const oc_axis x = frequency_axis(&study->spectrum), y = significance_axis(candidates, ceiling);
+    oc_begin_axes(OC_WIDE_PLOT, x, y);
+    oc_draw_level(x, place_on(y, ceiling), OC_ORANGE);
+    oc_draw_key(1, OC_ORANGE, "dashed: 1% chance of a false alarm");
+    for (uint32_t place = candidates->count; place-- > 0;) {
+        const oc_candidate *row = &candidates->rows[place];
+        giza_set_colour_index(row->significance > ceiling ? OC_BLUE : OC_PALE_BLUE);
+        giza_single_point(log10(row->frequency_hz), place_on(y, row->significance), FILLED_CIRCLE);
+    }
+    giza_set_colour_index(OC_BLACK);
+    for (uint32_t place = 0; place < oc_min_u32(study->refined_count, 10); place++) {
+        const oc_refined *refined = &study->refined[place];
+        char number[16];
+        snprintf(number, sizeof number, "%u", refined->row_number);
+        giza_ptext(log10(refined->row.frequency_hz),
+                   place_on(y, refined->row.significance) + 0.025 * (y.high - y.low), 0, 0.5,
+                   number);
+    }
+    oc_end_axes(x, y);
+}
+
+static void draw_powers(const oc_spectrum_outline *outline, const double *powers, oc_ink ink) {
+    double x[OC_SPECTRUM_COLUMNS], y[OC_SPECTRUM_COLUMNS];
+    int count = 0;
+    for (int column = 0; column < OC_SPECTRUM_COLUMNS; column++) {
+        if (powers[column] > 0) {
+            x[count] = log10(oc_column_hz(outline, column + 0.5));
+            y[count++] = log10(powers[column]);
+        }
+    }
+    oc_draw_line(count, x, y, ink, 0.8);
+}
+
+static void draw_spectrum(const void *content) {
+    const oc_spectrum_outline *outline = content;
+    double highest = 100;
+    for (int column = 0; column < OC_SPECTRUM_COLUMNS; column++)
+        highest = fmax(highest, outline->highest[column]);
+    const oc_axis x = frequency_axis(outline);
+    const oc_axis y = {"Power / median noise level", -1, log10(highest) + 0.4, true};
+    oc_begin_axes(OC_WIDE_PLOT, x, y);
+    giza_set_colour_index(OC_PALE_ORANGE);
+    for (int first = 0, end = 0; first < OC_SPECTRUM_COLUMNS; first = ++end) {
+        while (end < OC_SPECTRUM_COLUMNS && outline->is_zapped[end])
+            end++;
+        if (end > first)
+            giza_rectangle(log10(oc_column_hz(outline, first)), log10(oc_column_hz(outline, end)),
+                           y.low, y.high);
+    }
+    draw_powers(outline, outline->highest, OC_BLUE);
+    draw_powers(outline, outline->mean, OC_BLACK);
+    oc_draw_key(0, OC_BLUE, "highest bin");
+    oc_draw_key(0.45, OC_BLACK, "mean");
+    oc_draw_key(1, OC_ORANGE, "shaded: zapped");
+    oc_end_axes(x, y);
+}
+
+oc_status oc_plot_overview(const oc_study *study, oc_overview_plots *plots) {
+    OC_TRY(
+        oc_plot_svg(OC_WIDE_PLOT, OC_PLOT_HEIGHT, draw_significance, study, &plots->significance));
+    return oc_plot_svg(OC_WIDE_PLOT, OC_PLOT_HEIGHT, draw_spectrum, &study->spectrum,
+                       &plots->spectrum);
+}

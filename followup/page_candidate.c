@@ -1,0 +1,133 @@
+#include "followup/page_candidate.h"
+
+static double corrected(const oc_study *study, const oc_candidate *row) {
+    return oc_corrected_significance(&study->trials, row->significance);
+}
+
+bool oc_is_significant(const oc_study *study, const oc_candidate *row) {
+    return corrected(study, row) >= oc_least_significant;
+}
+
+oc_markup oc_false_alarm_markup(const oc_study *study, const oc_candidate *row) {
+    return oc_html_power_of_ten(-corrected(study, row));
+}
+
+oc_markup oc_verdict_markup(const oc_study *study, const oc_candidate *row) {
+    if (oc_is_significant(study, row))
+        return (oc_markup){"<span class=\"verdict significant\">significant</span>"};
+    if (corrected(study, row) >= 1)
+        return (oc_markup){"<span class=\"verdict marginal\">marginal</span>"};
+    return (oc_markup){"<span class=\"verdict\">like noise</span>"};
+}
+
+/* Names the first significant candidate above this one that it is a simple multiple of. */
+static bool print_relation(FILE *page, const oc_study *study, const oc_refined *refined) {
+    enum { HIGHEST = 16 };
+    const double own_hz = refined->values[OC_OBSERVED_HZ], bin_hz = 1 / oc_span_s(&study->series);
+    for (const oc_refined *other = study->refined; other < refined; other++) {
+        const double other_hz = other->values[OC_OBSERVED_HZ];
+        for (int below = 1; below <= HIGHEST && oc_is_significant(study, &other->row); below++) {
+            const double above = round(below * own_hz / other_hz);
+            if (above >= 1 && above <= 4 * HIGHEST &&
+                fabs(own_hz - other_hz * above / below) < bin_hz / 2) {
+                fprintf(page,
+                        "This is probably the signal of <a href=\"#row%u\">row %u</a> again: their "
+                        "frequencies are as %.0f to %d.",
+                        other->row_number, other->row_number, above, below);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void print_orbit_verdict(FILE *page, const oc_study *study, const oc_refined *refined) {
+    const double orbits = oc_span_s(&study->series) / refined->binary.spin.orbit.period_s;
+    if (refined->motion == OC_ISOLATED) {
+        fprintf(
+            page,
+            "<b>An orbit improves nothing:</b> S/N is %.1f at a constant frequency, and %.1f "
+            "with the best orbit. This is an isolated source, or one whose orbit is too long to "
+            "show.",
+            refined->isolated.signal_to_noise, refined->binary.signal_to_noise);
+        return;
+    }
+    fprintf(page, "<b>An orbit is needed:</b> it raises S/N from %.1f to %.1f. ",
+            refined->isolated.signal_to_noise, refined->binary.signal_to_noise);
+    if (refined->is_orbit_measured)
+        fprintf(page, "The data cover %.2g orbits. The errors are formal%s.", orbits,
+                refined->motion == OC_CIRCULAR ? ", and take the orbit to be circular" : "");
+    else
+        fprintf(
+            page,
+            "But the data cover only about %.2g orbits, so <b>period, radius and mass are poorly "
+            "constrained</b>. They trade against each other and against the spin frequency: "
+            "those marked ~ are one choice among many. The observed frequency and the "
+            "acceleration are measured.",
+            orbits);
+}
+
+static void print_verdict(FILE *page, const oc_study *study, const oc_refined *refined) {
+    fputs("<p>", page);
+    const bool is_related = print_relation(page, study, refined);
+    if (!is_related && oc_is_significant(study, &refined->row))
+        print_orbit_verdict(page, study, refined);
+    else if (!is_related)
+        fprintf(
+            page,
+            "Noise alone gives a row this strong in %.0f%% of such searches. It would then fold "
+            "to a profile like this one, and seem to %s, because the fit was chosen to make it "
+            "so. The values below mean something only if another observation confirms them.",
+            100 * pow(10, -corrected(study, &refined->row)),
+            refined->motion == OC_ISOLATED ? "be steady" : "need its orbit");
+    fputs("</p>\n", page);
+}
+
+static void print_quantity(FILE *page, const oc_refined *refined, oc_quantity quantity,
+                           const char *name) {
+    const double value = refined->values[quantity];
+    if (oc_is_measured(refined, quantity))
+        oc_html_fact(page, name, "%s", oc_html_measurement(value, refined->errors[quantity]).text);
+    else
+        oc_html_fact(page, name, "~ %.*g", quantity == OC_SPIN_HZ || value >= 1000 ? 5 : 3, value);
+}
+
+static void print_orbit(FILE *page, const oc_study *study, const oc_refined *refined) {
+    print_quantity(page, refined, OC_OBSERVED_HZ, "Mean observed freq. (Hz)");
+    if (oc_span_s(&study->series) < refined->values[OC_PERIOD_S] || !refined->is_orbit_measured)
+        print_quantity(page, refined, OC_ACCELERATION_M_PER_S2, "Mean acceleration (m/s&sup2;)");
+    print_quantity(page, refined, OC_PERIOD_S, "Orbital period (s)");
+    print_quantity(page, refined, OC_RADIUS_LT_S, "Radius <i>a</i> sin <i>i</i> (lt-s)");
+    if (refined->motion == OC_ECCENTRIC) {
+        print_quantity(page, refined, OC_ECCENTRICITY, "Eccentricity");
+        oc_html_fact(page, "Periastron &omega; (&deg;)", "~ %.0f",
+                     refined->binary.spin.orbit.periastron_rad * 180 / M_PI);
+    }
+    print_quantity(page, refined, OC_COMPANION_SUNS, "Min. companion (M<sub>&#9737;</sub>)");
+}
+
+void oc_print_candidate(FILE *page, const oc_study *study, const oc_refined *refined,
+                        const oc_candidate_plots *plots) {
+    const oc_solution *adopted = oc_adopted(refined);
+    const bool is_binary = refined->motion != OC_ISOLATED;
+    fprintf(page, "<section id=\"row%u\">\n<h2>Row %u: %.6g Hz, %.5g ms %s</h2>\n",
+            refined->row_number, refined->row_number, adopted->spin.frequency_hz,
+            1000 / adopted->spin.frequency_hz, oc_verdict_markup(study, &refined->row).text);
+    print_verdict(page, study, refined);
+    fputs("<dl>\n", page);
+    oc_html_fact(page, "False alarm, one trial", "%s",
+                 oc_html_power_of_ten(-refined->row.significance).text);
+    oc_html_fact(page, "False alarm, all trials", "%s",
+                 oc_false_alarm_markup(study, &refined->row).text);
+    oc_html_fact(page, "Folded S/N", "%.1f in %u harmonic%s", adopted->signal_to_noise,
+                 adopted->harmonics, adopted->harmonics == 1 ? "" : "s");
+    print_quantity(page, refined, OC_SPIN_HZ, "Spin frequency (Hz)");
+    if (is_binary)
+        print_orbit(page, study, refined);
+    fputs("</dl>\n<div class=\"plots four\">\n", page);
+    oc_html_figure(page, plots->profile, "Folded profile");
+    oc_html_figure(page, plots->with_orbit, "Orbit removed");
+    oc_html_figure(page, plots->without_orbit, "Orbit not removed");
+    oc_html_figure(page, plots->growth, "Growth of the signal");
+    fputs("</div>\n</section>\n", page);
+}

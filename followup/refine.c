@@ -1,0 +1,153 @@
+#include "followup/refine.h"
+
+#include <stdlib.h>
+
+static void keep_better(const oc_fit *fit, oc_fit *best) {
+    if (fit->merit > best->merit)
+        *best = *fit;
+}
+
+/* Few harmonics have a wide peak, and lead to the narrow peak of many. But a faint, narrow pulse
+ * shows only in many, so every count up to the search's is tried as a start. */
+static oc_status climb_ladders(const oc_fold *fold, uint32_t found_harmonics, oc_fit *best) {
+    oc_fit_judge(fold, best);
+    const oc_fit start = *best;
+    for (uint32_t first = 1; first <= oc_min_u32(found_harmonics, fold->harmonic_count);
+         first *= 2) {
+        oc_fit fit = start;
+        for (uint32_t count = first; count < 2 * fold->harmonic_count; count *= 2) {
+            OC_TRY(oc_fit_climb(fold, oc_min_u32(count, fold->harmonic_count), &fit));
+            keep_better(&fit, best);
+            if (count >= found_harmonics && count >= 2 * fit.harmonics)
+                break;
+        }
+    }
+    return OC_OK;
+}
+
+/* A new fold wins back what the last one smeared within its slices. */
+static oc_status polish(const oc_observation *series, oc_fold *fold, oc_fit *best) {
+    const oc_spin spin = oc_fit_spin(best);
+    oc_fold_series(series, &spin, fold);
+    oc_fit_judge(fold, best);
+    for (double before = -INFINITY; best->merit > before + 0.1 + 1e-4 * best->power;) {
+        before = best->merit;
+        oc_fit fit = *best;
+        OC_TRY(oc_fit_climb(fold, fit.harmonics, &fit));
+        keep_better(&fit, best);
+    }
+    return OC_OK;
+}
+
+/* Noise alone gains 8 from three more parameters once in a thousand times. The share is for bright
+ * pulsars, whose pulses vary by more than the noise. */
+static bool is_clearly_better(const oc_fit *richer, const oc_fit *simpler) {
+    return richer->merit > simpler->merit + 8 + 0.02 * richer->power;
+}
+
+static oc_status fit_binary(const oc_observation *series, const oc_candidate *row, oc_fold *fold,
+                            oc_fit *best) {
+    const oc_spin found = {row->frequency_hz, row->orbit};
+    *best = (oc_fit){oc_chart_about(&found, oc_span_s(series)),
+                     row->orbit.eccentricity > 0 ? OC_ECCENTRIC : OC_CIRCULAR};
+    oc_fold_series(series, &found, fold);
+    OC_TRY(climb_ladders(fold, row->harmonics, best));
+    OC_TRY(polish(series, fold, best));
+    if (best->motion == OC_ECCENTRIC)
+        return OC_OK;
+    oc_fit eccentric = *best;
+    eccentric.motion = OC_ECCENTRIC;
+    OC_TRY(climb_ladders(fold, 1, &eccentric));
+    if (!is_clearly_better(&eccentric, best))
+        return OC_OK;
+    *best = eccentric;
+    return polish(series, fold, best);
+}
+
+static oc_status fit_isolated(const oc_observation *series, const oc_spin *binary, oc_fold *fold,
+                              oc_fit *best) {
+    enum { SCAN_STEPS = 256 };
+    const double span_s = oc_span_s(series);
+    const oc_spin steady = {oc_spin_turns(binary, span_s) / span_s, {.period_s = span_s}};
+    oc_fit fit = {oc_chart_about(&steady, span_s), OC_ISOLATED, .merit = -INFINITY};
+    *best = fit;
+    oc_fold_series(series, &steady, fold);
+    for (int step = -SCAN_STEPS; step <= SCAN_STEPS; step++) {
+        fit.point.along[0] = (double)step / SCAN_STEPS;
+        oc_fit_judge(fold, &fit);
+        keep_better(&fit, best);
+    }
+    return polish(series, fold, best);
+}
+
+static void find_quantities(const oc_chart *chart, const oc_point *point, double *values) {
+    const oc_spin spin = oc_chart_spin(chart, point);
+    values[OC_SPIN_HZ] = spin.frequency_hz;
+    values[OC_OBSERVED_HZ] = oc_spin_turns(&spin, chart->span_s) / chart->span_s;
+    values[OC_ACCELERATION_M_PER_S2] = oc_mean_acceleration_m_per_s2(&spin.orbit, chart->span_s);
+    values[OC_PERIOD_S] = spin.orbit.period_s;
+    values[OC_RADIUS_LT_S] = spin.orbit.radius_lt_s;
+    values[OC_ECCENTRICITY] = spin.orbit.eccentricity;
+    values[OC_COMPANION_SUNS] = oc_least_companion_suns(&spin.orbit);
+}
+
+static void adopt(const oc_fold *fold, const oc_fit *fit, oc_refined *refined) {
+    const double share = 1e-3; /* of a step, over which the quantities are linear */
+    double *values = refined->values, *errors = refined->errors;
+    refined->motion = fit->motion;
+    find_quantities(&fit->chart, &fit->point, values);
+    oc_point steps[OC_COORDINATES];
+    oc_fit_errors(fold, fit, steps);
+    for (unsigned step = 0; step < fit->motion; step++) {
+        oc_point point = fit->point;
+        for (int axis = 0; axis < OC_COORDINATES; axis++)
+            point.along[axis] += share * steps[step].along[axis];
+        double moved[OC_QUANTITIES];
+        find_quantities(&fit->chart, &point, moved);
+        for (int place = 0; place < OC_QUANTITIES; place++)
+            errors[place] = hypot(errors[place], (moved[place] - values[place]) / share);
+    }
+    refined->is_orbit_measured = fit->motion != OC_ISOLATED &&
+                                 errors[OC_PERIOD_S] < 0.05 * values[OC_PERIOD_S] &&
+                                 errors[OC_RADIUS_LT_S] < 0.15 * values[OC_RADIUS_LT_S];
+}
+
+bool oc_is_measured(const oc_refined *refined, oc_quantity quantity) {
+    if (refined->motion == OC_ISOLATED)
+        return quantity == OC_SPIN_HZ || quantity == OC_OBSERVED_HZ;
+    if (quantity == OC_OBSERVED_HZ || quantity == OC_ACCELERATION_M_PER_S2)
+        return true;
+    return refined->is_orbit_measured &&
+           (quantity != OC_ECCENTRICITY || refined->motion == OC_ECCENTRIC);
+}
+
+static oc_solution solution_of(const oc_fit *fit) {
+    return (oc_solution){oc_fit_spin(fit), fit->harmonics,
+                         sqrt(2 * fmax(0, fit->power - fit->harmonics))};
+}
+
+static oc_status refine(const oc_observation *series, oc_fold *binary_fold, oc_fold *isolated_fold,
+                        oc_refined *refined) {
+    const oc_spin found = {refined->row.frequency_hz, refined->row.orbit};
+    oc_fit binary, isolated;
+    OC_TRY(oc_fold_new(series, &found, binary_fold));
+    OC_TRY(fit_binary(series, &refined->row, binary_fold, &binary));
+    refined->binary = solution_of(&binary);
+    OC_TRY(oc_fold_new(series, &found, isolated_fold));
+    OC_TRY(fit_isolated(series, &refined->binary.spin, isolated_fold, &isolated));
+    refined->isolated = solution_of(&isolated);
+    if (is_clearly_better(&binary, &isolated))
+        adopt(binary_fold, &binary, refined);
+    else
+        adopt(isolated_fold, &isolated, refined);
+    return OC_OK;
+}
+
+oc_status oc_refine(const oc_observation *series, oc_refined *refined) {
+    *refined = (oc_refined){refined->row_number, refined->row};
+    oc_fold binary_fold = {0}, isolated_fold = {0};
+    const oc_status status = refine(series, &binary_fold, &isolated_fold, refined);
+    free(binary_fold.slices);
+    free(isolated_fold.slices);
+    return status;
+}

@@ -17,29 +17,20 @@ static uint32_t box_that_fits(const oc_settings *settings, const oc_observation 
     return (uint32_t)fmax(2, fmin(settings->box_bins, fmin(wanted, fft_length / 8)));
 }
 
-/* Unlike a workunit, a series in another format has an arbitrary scale and length. */
-static oc_status adapt_brp4(oc_job_request *request, const char *path,
-                            const oc_observation *observation) {
-    if (observation->sample_count > OC_MAX_SAMPLES)
-        return OC_FAIL(OC_ERROR_VALUE,
-                       "%s: it has %u samples, but the method brp4 takes at most %d; "
-                       "use --method precise",
-                       path, observation->sample_count, OC_MAX_SAMPLES);
-    request->settings.whiten = true;
-    if (!request->given.box)
-        request->settings.box_bins = box_that_fits(&request->settings, observation);
-    return OC_OK;
-}
-
 static oc_status describe_member(oc_job *job, uint32_t member) {
     oc_job_request *request = &job->request;
     const char *path = request->inputs.items[member];
     oc_observation *observation = &job->members[member].observation;
     oc_read_options reading = request->reading;
     reading.skips_samples = true;
+    reading.must_fit_brp4 = request->settings.method == OC_METHOD_BRP4;
     OC_TRY(oc_observation_read(path, reading, observation));
-    if (request->settings.method == OC_METHOD_BRP4 && observation->format != OC_FORMAT_WORKUNIT)
-        return adapt_brp4(request, path, observation);
+    if (!reading.must_fit_brp4 || observation->format == OC_FORMAT_WORKUNIT)
+        return OC_OK;
+    /* Unlike a workunit, it has an arbitrary scale and length. */
+    request->settings.whiten = true;
+    if (!request->given.box)
+        request->settings.box_bins = box_that_fits(&request->settings, observation);
     return OC_OK;
 }
 

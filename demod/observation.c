@@ -71,6 +71,13 @@ oc_status oc_observation_add_stretch(oc_observation *observation, oc_stretch str
     return OC_OK;
 }
 
+uint32_t oc_real_sample_count(const oc_observation *observation) {
+    uint32_t count = 0;
+    for (uint32_t place = 0; place < observation->stretch_count; place++)
+        count += observation->stretches[place].end - observation->stretches[place].first;
+    return count;
+}
+
 static void describe_workunit(const oc_workunit *workunit, oc_observation *observation) {
     const oc_workunit_header *header = &workunit->header;
     observation->sample_count = header->sample_count;
@@ -83,6 +90,8 @@ static void describe_workunit(const oc_workunit *workunit, oc_observation *obser
     observation->declination_ddmmss = header->declination_ddmmss;
     observation->dm_pc_per_cm3 = header->dm_pc_per_cm3;
     observation->centre_mhz = header->centre_mhz;
+    if (header->channel_count > 1)
+        observation->centre_mhz += header->channel_mhz * (header->channel_count - 1) / 2;
     observation->channel_mhz = fabs(header->channel_mhz);
     if (observation->channel_mhz * header->channel_count > 0)
         observation->bandwidth_mhz = observation->channel_mhz * header->channel_count;

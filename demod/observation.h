@@ -45,6 +45,7 @@ typedef enum { OC_SIGNEDNESS_AUTO, OC_SIGNED, OC_UNSIGNED } oc_signedness;
 typedef struct {
     bool skips_samples;    /* they are still checked and hashed */
     bool is_quiet;         /* for a second reading: no warnings */
+    bool must_fit_brp4;    /* more samples than a workunit holds are refused unread */
     bool is_workunit;      /* whatever its name suggests */
     bool ignores_suffixes; /* it is a workunit, whose length tells its kind */
     uint32_t signedness;   /* an oc_signedness, for SIGPROC's 8-bit and 16-bit samples */
@@ -61,6 +62,9 @@ oc_series_format oc_series_format_of(const char *path, oc_read_options options);
 oc_status oc_observation_read(const char *path, oc_read_options options,
                               oc_observation *observation);
 void oc_observation_free(oc_observation *observation);
+
+/* The samples that are no padding. */
+uint32_t oc_real_sample_count(const oc_observation *observation);
 
 /* For readers: an observation of which nothing is known yet, and the limits of any format. */
 oc_observation oc_blank_observation(oc_series_format format);

@@ -1,6 +1,7 @@
 #include "demod/raw_samples.h"
 
 #include "demod/sizes.h"
+#include "demod/workunit.h"
 #include "wrappers/hash.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
@@ -136,6 +137,11 @@ static void rescale(const oc_observation *observation) {
 oc_status oc_read_raw_samples(const oc_raw_samples *raw, oc_read_options options,
                               oc_observation *observation) {
     const char *path = raw->file.path;
+    if (options.must_fit_brp4 && observation->sample_count > OC_MAX_SAMPLES)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "%s: it has %u samples, but workunits and the method brp4 take at most %d; "
+                       "search it with --method precise",
+                       path, observation->sample_count, OC_MAX_SAMPLES);
     observation->encoding = oc_raw_encoding(raw);
     const double lengths[] = {observation->sample_count, observation->sample_us};
     observation->content_hash = oc_hash(oc_hash(0, lengths, sizeof lengths), observation->stretches,

@@ -1,10 +1,14 @@
 #include "demod/synthesis.h"
 
+#include "demod/kepler.h"
+#include "demod/presto.h"
 #include "wrappers/memory.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_randist.h>
 #include <stdlib.h>
+
+enum { START_MJD = 60000, CENTRE_MHZ = 1400 };
 
 static const double red_noise_memory_s = 0.05;
 static const double most_speed_over_c = 1.5e-3; /* the production bank's fastest orbits */
@@ -18,16 +22,18 @@ static oc_status new_generator(uint32_t seed, gsl_rng **generator) {
     return OC_OK;
 }
 
-static double orbit_delay_s(const oc_pulsar *pulsar, double emitted_s) {
-    const double phase_rad = 2 * M_PI * emitted_s / pulsar->period_s + pulsar->phase_rad;
-    return pulsar->radius_lt_s * (sin(pulsar->phase_rad) - sin(phase_rad));
+oc_orbit oc_pulsar_orbit(const oc_pulsar *pulsar) {
+    return (oc_orbit){pulsar->period_s, pulsar->radius_lt_s, pulsar->phase_rad,
+                      pulsar->eccentricity, pulsar->periastron_rad};
 }
 
 /* Solves the light's travel time exactly, and owes nothing to the search's sample map. */
-static double pulse(const oc_pulsar *pulsar, double arrived_s, double *delay_s) {
+static double pulse(const oc_pulsar *pulsar, double arrived_s, double first_delay_s,
+                    double *delay_s) {
+    const oc_orbit orbit = oc_pulsar_orbit(pulsar);
     /* The last sample's delay is so near that few steps are needed. */
     for (int step = 0; step < 3; step++)
-        *delay_s = orbit_delay_s(pulsar, arrived_s - *delay_s);
+        *delay_s = oc_roemer_delay_s(&orbit, arrived_s - *delay_s) - first_delay_s;
     const double turns = pulsar->frequency_hz * (arrived_s - *delay_s);
     const double widths = (turns - rint(turns)) / pulsar->duty_cycle;
     return pulsar->amplitude * exp(-4 * M_LN2 * widths * widths);
@@ -38,7 +44,11 @@ oc_status oc_synthesise_series(const oc_recipe *recipe, float *series) {
     OC_TRY(new_generator(recipe->seed, &generator));
     const double sample_s = recipe->sample_us * 1e-6;
     const double kept = exp(-sample_s / red_noise_memory_s);
-    double red = 0, delays_s[OC_MAX_SIGNALS] = {0};
+    double red = 0, delays_s[OC_MAX_SIGNALS] = {0}, first_delays_s[OC_MAX_SIGNALS] = {0};
+    for (uint32_t pulsar = 0; pulsar < recipe->pulsar_count; pulsar++) {
+        const oc_orbit orbit = oc_pulsar_orbit(&recipe->pulsars[pulsar]);
+        first_delays_s[pulsar] = oc_roemer_delay_s(&orbit, 0);
+    }
     for (uint32_t n = 0; n < recipe->sample_count; n++) {
         const double time_s = n * sample_s;
         if (recipe->red_noise > 0)
@@ -48,7 +58,8 @@ oc_status oc_synthesise_series(const oc_recipe *recipe, float *series) {
         for (const oc_tone *tone = recipe->tones; tone < recipe->tones + recipe->tone_count; tone++)
             value += tone->amplitude * sin(2 * M_PI * tone->frequency_hz * time_s);
         for (uint32_t pulsar = 0; pulsar < recipe->pulsar_count; pulsar++)
-            value += pulse(&recipe->pulsars[pulsar], time_s, &delays_s[pulsar]);
+            value +=
+                pulse(&recipe->pulsars[pulsar], time_s, first_delays_s[pulsar], &delays_s[pulsar]);
         series[n] = (float)value;
     }
     gsl_rng_free(generator);
@@ -69,8 +80,8 @@ oc_status oc_synthesise_workunit(const oc_recipe *recipe, const char *path) {
     oc_workunit_header header = {
         .sample_us = recipe->sample_us,
         .observation_s = recipe->sample_count * recipe->sample_us * 1e-6,
-        .start_mjd = 60000,
-        .centre_mhz = 1400,
+        .start_mjd = START_MJD,
+        .centre_mhz = CENTRE_MHZ,
         .dm_pc_per_cm3 = recipe->dm_pc_per_cm3,
         .sample_count = recipe->sample_count,
         .channel_count = 1,
@@ -91,13 +102,31 @@ oc_status oc_synthesise_workunit(const oc_recipe *recipe, const char *path) {
     return status;
 }
 
+oc_status oc_synthesise_presto(const oc_recipe *recipe, const char *path) {
+    oc_observation observation = {
+        .sample_count = recipe->sample_count,
+        .sample_us = recipe->sample_us,
+        .start_mjd_day = START_MJD,
+        .is_barycentred = true, /* the pulses owe no delay to the Earth's motion */
+        .dm_pc_per_cm3 = recipe->dm_pc_per_cm3,
+        .centre_mhz = CENTRE_MHZ,
+    };
+    snprintf(observation.source, sizeof observation.source, "%s", recipe->source_name);
+    OC_NEW_PAGES(observation.samples, recipe->sample_count);
+    oc_status status = oc_synthesise_series(recipe, observation.samples);
+    if (status == OC_OK)
+        status = oc_presto_write(path, &observation);
+    oc_observation_free(&observation);
+    return status;
+}
+
 oc_status oc_synthesise_bank(const oc_recipe *recipe, uint32_t count, oc_bank *bank) {
     const double observation_s = recipe->sample_count * recipe->sample_us * 1e-6;
     bank->count = count;
     OC_NEW(bank->orbits, count);
     gsl_rng *generator;
     OC_TRY(new_generator(~recipe->seed, &generator));
-    bank->orbits[0] = (oc_orbit){1000, 0, 0};
+    bank->orbits[0] = oc_isolated_template;
     for (uint32_t place = 1; place < count; place++) {
         const double period_s = observation_s / gsl_ran_flat(generator, 0.1, 0.4);
         const double radius_lt_s =
@@ -107,9 +136,9 @@ oc_status oc_synthesise_bank(const oc_recipe *recipe, uint32_t count, oc_bank *b
     }
     gsl_rng_free(generator);
     for (uint32_t place = 0; place < recipe->pulsar_count; place++) {
-        const oc_pulsar *pulsar = &recipe->pulsars[place];
-        bank->orbits[(count / 2 + place) % count] = (oc_orbit){
-            (float)pulsar->period_s, (float)pulsar->radius_lt_s, (float)pulsar->phase_rad};
+        const oc_orbit orbit = oc_pulsar_orbit(&recipe->pulsars[place]);
+        const bool is_for_brp4 = recipe->bits_per_sample != 32 && orbit.eccentricity == 0;
+        bank->orbits[(count / 2 + place) % count] = is_for_brp4 ? oc_orbit_in_single(orbit) : orbit;
     }
     return OC_OK;
 }

@@ -12,6 +12,7 @@ typedef struct {
     double frequency_hz, amplitude;
     double period_s, radius_lt_s, phase_rad;
     double duty_cycle; /* the pulse's width at half height, in turns */
+    double eccentricity, periastron_rad;
 } oc_pulsar;
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 } oc_tone;
 
 typedef struct {
-    uint32_t seed, sample_count, bits_per_sample;
+    uint32_t seed, sample_count, bits_per_sample; /* 4, 8, or 32 for floats */
     double sample_us, dm_pc_per_cm3;
     double red_noise, offset; /* the slow noise's standard deviation, and the mean */
     const char *source_name;
@@ -34,10 +35,14 @@ static const oc_recipe oc_default_recipe = {.seed = 1,
                                             .sample_us = 128,
                                             .source_name = "synthetic"};
 
+oc_orbit oc_pulsar_orbit(const oc_pulsar *pulsar);
+
 /* The recipe's samples before they are rounded to codes. */
 oc_status oc_synthesise_series(const oc_recipe *recipe, float *series);
 
 oc_status oc_synthesise_workunit(const oc_recipe *recipe, const char *path);
+/* A .dat and its .inf, with the samples unrounded. */
+oc_status oc_synthesise_presto(const oc_recipe *recipe, const char *path);
 
 /* An isolated pulsar's template, then random orbits with periods of 2.5 to 10 times the
  * observation, as in the production bank. The pulsars' own orbits replace some in the middle. */

@@ -13,7 +13,8 @@ enum {
 static const double oc_least_sample_us = 1e-3, oc_most_sample_us = 1e9;
 
 typedef struct {
-    double sample_us, observation_s, start_mjd, centre_mhz, channel_mhz;
+    double sample_us, observation_s, start_mjd;
+    double centre_mhz, channel_mhz; /* of the lowest channel */
     double right_ascension_hhmmss, declination_ddmmss, galactic_l_deg, galactic_b_deg;
     double azimuth_deg, zenith_deg, start_ast_s, start_lst_s, dm_pc_per_cm3, scale;
     uint32_t file_bytes, data_bytes, sample_count;

@@ -68,9 +68,7 @@ static oc_status print_workunit(const char *path) {
 }
 
 static void print_observation(const char *path, const oc_observation *observation) {
-    uint32_t padding_count = observation->sample_count;
-    for (uint32_t place = 0; place < observation->stretch_count; place++)
-        padding_count -= observation->stretches[place].end - observation->stretches[place].first;
+    const uint32_t padding_count = observation->sample_count - oc_real_sample_count(observation);
     char start[64];
     snprintf(start, sizeof start, "%.13Lf",
              (long double)observation->start_mjd_day + observation->start_day_fraction);

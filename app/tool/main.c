@@ -4,11 +4,12 @@
 
 int main(int argc, char **argv) {
     static const oc_subcommand subcommands[] = {
+        {"convert", "make a workunit from a .dat or .tim file", oc_convert_command},
         {"export", "write refined rows as CSV, .par, PulsarX or PRESTO files", oc_export_command},
         {"info", "describe a workunit or time series", oc_info_command},
         {"merge", "join the parts of a split search", oc_merge_command},
         {"report", "fold the best rows, and show them on an HTML page", oc_report_command},
-        {"synth", "make a workunit with noise, interference and pulsars", oc_synth_command},
+        {"synth", "make a time series with noise, interference and pulsars", oc_synth_command},
     };
     return oc_run_subcommand("orbitcomb-tool", subcommands, OC_COUNT_OF(subcommands), argc, argv);
 }

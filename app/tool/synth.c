@@ -1,15 +1,19 @@
 #include "app/tool/commands.h"
+#include "demod/presto.h"
 #include "demod/synthesis.h"
 #include "demod/zaplist.h"
 #include "wrappers/arguments.h"
 
 #include <stdlib.h>
 
+#define PULSAR_FORM                                                                                \
+    "HZ,AMPLITUDE[,ORBIT_S,RADIUS_LT_S,PHASE_RAD[,DUTY_CYCLE[,ECCENTRICITY,PERIASTRON_RAD]]]"
+
 static const char usage[] =
-    "Usage: orbitcomb-tool synth -o WORKUNIT [options]\n\n"
-    "Makes a seeded workunit: 8 bits a sample if its name ends in .binary, and otherwise 4.\n"
-    "Amplitudes are in standard deviations of the white noise. A pulsar is\n"
-    "  HZ,AMPLITUDE[,ORBIT_S,RADIUS_LT_S,PHASE_RAD[,DUTY_CYCLE]]";
+    "Usage: orbitcomb-tool synth -o FILE [options]\n\n"
+    "Makes a seeded time series: PRESTO's .dat and .inf if its name ends in .dat, a workunit of 8\n"
+    "bits a sample if in .binary, and otherwise one of 4.\n"
+    "Amplitudes are in standard deviations of the white noise. A pulsar is\n  " PULSAR_FORM;
 
 typedef struct {
     oc_recipe recipe;
@@ -34,15 +38,18 @@ static unsigned split_numbers(const char *text, double *const *values, unsigned 
 
 static oc_status parse_pulsar(const char *text, oc_pulsar *pulsar) {
     *pulsar = (oc_pulsar){.period_s = 1000, .duty_cycle = 0.1};
-    double *const values[] = {&pulsar->frequency_hz, &pulsar->amplitude, &pulsar->period_s,
-                              &pulsar->radius_lt_s,  &pulsar->phase_rad, &pulsar->duty_cycle};
+    double *const values[] = {&pulsar->frequency_hz, &pulsar->amplitude,     &pulsar->period_s,
+                              &pulsar->radius_lt_s,  &pulsar->phase_rad,     &pulsar->duty_cycle,
+                              &pulsar->eccentricity, &pulsar->periastron_rad};
     const unsigned count = split_numbers(text, values, OC_COUNT_OF(values));
-    if ((count != 2 && count < 5) || pulsar->frequency_hz <= 0 || pulsar->duty_cycle <= 0)
+    if ((count != 2 && count < 5) || count == 7 || pulsar->frequency_hz <= 0 ||
+        pulsar->duty_cycle <= 0)
         return OC_FAIL(OC_ERROR_VALUE,
-                       "--pulsar takes HZ,AMPLITUDE[,ORBIT_S,RADIUS_LT_S,PHASE_RAD[,DUTY_CYCLE]] "
-                       "with a positive frequency and duty cycle, not \"%s\"",
+                       "--pulsar takes " PULSAR_FORM
+                       " with a positive frequency and duty cycle, not \"%s\"",
                        text);
-    if (oc_check_orbit(pulsar->period_s, pulsar->radius_lt_s, pulsar->phase_rad) != OC_OK)
+    const oc_orbit orbit = oc_pulsar_orbit(pulsar);
+    if (oc_check_template(&orbit) != OC_OK)
         return OC_FAIL(OC_ERROR_VALUE, "--pulsar %s: %s", text, oc_error_message());
     return OC_OK;
 }
@@ -85,12 +92,27 @@ static oc_status write_zaplist(const synth_request *request) {
     return oc_zaplist_write(request->zaplist_path, &(oc_zaplist){bands, recipe->tone_count});
 }
 
+static oc_status write_series(oc_recipe *recipe, const char *path) {
+    if (oc_is_presto_name(path)) {
+        recipe->bits_per_sample = 32;
+        return oc_synthesise_presto(recipe, path);
+    }
+    if (oc_has_suffix(path, ".tim") || oc_has_suffix(path, ".fil"))
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "%s: synth writes .dat, .bin4 and .binary, but not SIGPROC's formats", path);
+    if (recipe->sample_count > OC_MAX_SAMPLES)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "--samples may be at most %d for a workunit; a .dat file holds more",
+                       OC_MAX_SAMPLES);
+    recipe->bits_per_sample = oc_workunit_bits_by_name(path) == 8 ? 8 : 4;
+    return oc_synthesise_workunit(recipe, path);
+}
+
 static oc_status synthesise(synth_request *request) {
     if (!request->path)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "name the workunit to write with -o");
+        return OC_FAIL(OC_ERROR_FILE_KIND, "name the file to write with -o");
     OC_TRY(parse_signals(request));
-    request->recipe.bits_per_sample = oc_workunit_bits_by_name(request->path) == 8 ? 8 : 4;
-    OC_TRY(oc_synthesise_workunit(&request->recipe, request->path));
+    OC_TRY(write_series(&request->recipe, request->path));
     if (request->bank_path)
         OC_TRY(write_bank(request));
     return request->zaplist_path ? write_zaplist(request) : OC_OK;
@@ -100,11 +122,11 @@ oc_status oc_synth_command(int argc, char **argv) {
     synth_request request = {.recipe = oc_default_recipe, .template_count = 100};
     oc_recipe *recipe = &request.recipe;
     const oc_option options[] = {
-        {'o', "output-file", "FILE", "the workunit", .text = &request.path},
+        {'o', "output-file", "FILE", "the workunit or .dat file", .text = &request.path},
         {0, "seed", "N", "for the noise and the bank (1)", .count = &recipe->seed, .least = 1,
          .most = INT32_MAX},
         {0, "samples", "N", "sample count (262144)", .count = &recipe->sample_count, .least = 1,
-         .most = OC_MAX_SAMPLES},
+         .most = OC_MAX_PRECISE_SAMPLES},
         {0, "sample-us", "US", "sample time (128)", .real = &recipe->sample_us, .least = 1e-3,
          .most = 1e9},
         {0, "pulsar", "PULSAR", "add a pulsar; may repeat", .list = &request.pulsars},

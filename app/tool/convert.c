@@ -1,0 +1,145 @@
+#include "app/tool/commands.h"
+#include "demod/observation.h"
+#include "demod/quantisation.h"
+#include "demod/workunit.h"
+#include "wrappers/log.h"
+#include "wrappers/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: orbitcomb-tool convert -i SERIES -o WORKUNIT [options]\n\n"
+    "Makes a BOINC workunit from PRESTO's .dat and .inf or SIGPROC's .tim: 4 bits a sample if its\n"
+    "name ends in .bin4, and 8 if in .binary.";
+
+static const double degree_rad = M_PI / 180, most_quiet_clipped_share = 0.01;
+
+typedef struct {
+    const char *input_path, *output_path, *project;
+    oc_read_options reading;
+} convert_request;
+
+static double known(double value) {
+    return isfinite(value) ? value : 0;
+}
+
+/* From ddmmss.s to degrees, or from hhmmss.s to hours. */
+static double unpack_angle(double packed) {
+    return trunc(packed / 1e4) + trunc(fmod(packed, 1e4) / 100) / 60 + fmod(packed, 100) / 3600;
+}
+
+static void set_galactic_position(oc_workunit_header *header) {
+    /* The galactic pole in J2000, and the celestial pole's galactic longitude. */
+    const double pole_ra = 192.85948 * degree_rad, pole_dec = 27.12825 * degree_rad;
+    const double celestial_pole_l_deg = 122.93192;
+    const double ra = unpack_angle(header->right_ascension_hhmmss) * 15 * degree_rad - pole_ra;
+    const double dec = unpack_angle(header->declination_ddmmss) * degree_rad;
+    const double x = sin(dec) * cos(pole_dec) - cos(dec) * sin(pole_dec) * cos(ra);
+    const double y = cos(dec) * sin(ra);
+    const double z = sin(dec) * sin(pole_dec) + cos(dec) * cos(pole_dec) * cos(ra);
+    header->galactic_l_deg = fmod(celestial_pole_l_deg - atan2(y, x) / degree_rad + 360, 360);
+    header->galactic_b_deg = atan2(z, hypot(x, y)) / degree_rad;
+}
+
+/* A header's text needs room for its terminator, since other programs read it too. */
+static void set_text(char *field, const char *text) {
+    snprintf(field, OC_HEADER_TEXT_BYTES, "%.*s", OC_HEADER_TEXT_BYTES - 1, text);
+}
+
+static oc_workunit_header header_for(const convert_request *request,
+                                     const oc_observation *observation) {
+    const double bandwidth_mhz = known(observation->bandwidth_mhz);
+    const double channel_mhz =
+        observation->channel_mhz > 0 ? observation->channel_mhz : bandwidth_mhz;
+    oc_workunit_header header = {
+        .sample_us = observation->sample_us,
+        .observation_s = observation->sample_count * observation->sample_us * 1e-6,
+        .start_mjd = observation->start_mjd_day + observation->start_day_fraction,
+        .centre_mhz = known(observation->centre_mhz - (bandwidth_mhz - channel_mhz) / 2),
+        .channel_mhz = channel_mhz,
+        .right_ascension_hhmmss = known(observation->right_ascension_hhmmss),
+        .declination_ddmmss = known(observation->declination_ddmmss),
+        .dm_pc_per_cm3 = known(observation->dm_pc_per_cm3),
+        .sample_count = observation->sample_count,
+        .channel_count = (uint16_t)fmin(UINT16_MAX, fmax(1, rint(bandwidth_mhz / channel_mhz))),
+        .if_count = 1,
+    };
+    if (isfinite(observation->right_ascension_hhmmss + observation->declination_ddmmss))
+        set_galactic_position(&header);
+    const char *slash = strrchr(request->input_path, '/');
+    set_text(header.source, observation->source);
+    set_text(header.original_file, slash ? slash + 1 : request->input_path);
+    set_text(header.project, request->project ? request->project : observation->telescope);
+    set_text(header.observers, observation->observer);
+    return header;
+}
+
+static void print_outcome(const convert_request *request, const oc_observation *observation,
+                          unsigned bits, const oc_quantisation *outcome) {
+    const double clipped_share = (double)outcome->clipped_count / outcome->real_count;
+    printf("%u samples of %u bits, with %.3g codes to the white noise's standard deviation\n",
+           observation->sample_count, bits, outcome->codes_per_sigma);
+    printf("Clipped: %u samples (%.3g%%)\n", outcome->clipped_count, 100 * clipped_share);
+    if (outcome->real_count < observation->sample_count)
+        printf("Padding: %u samples, set to the mean\n",
+               observation->sample_count - outcome->real_count);
+    if (outcome->high_pass_hz > 0)
+        printf("Filtered: below %.3g Hz, since the slow noise would not fit\n",
+               outcome->high_pass_hz);
+    if (clipped_share > most_quiet_clipped_share)
+        oc_log(OC_LOG_WARNING, "%s: %.3g%% of the samples were clipped%s", request->output_path,
+               100 * clipped_share, bits == 4 ? "; a .binary workunit has more room" : "");
+}
+
+static oc_status write_workunit(const convert_request *request, const oc_observation *observation,
+                                unsigned bits) {
+    int8_t *codes;
+    OC_NEW(codes, observation->sample_count);
+    oc_quantisation outcome = {0};
+    oc_status status = oc_quantise(observation, bits, codes, &outcome);
+    if (status == OC_OK) {
+        oc_workunit_header header = header_for(request, observation);
+        header.scale = outcome.codes_per_sigma;
+        status = oc_workunit_write(request->output_path, &header, bits, codes);
+    }
+    free(codes);
+    if (status == OC_OK)
+        print_outcome(request, observation, bits, &outcome);
+    return status;
+}
+
+static oc_status convert(const convert_request *request) {
+    if (!request->input_path || !request->output_path)
+        return OC_FAIL(OC_ERROR_FILE_KIND, "name a time series with -i and a workunit with -o");
+    const unsigned bits = oc_workunit_bits_by_name(request->output_path);
+    if (bits == 0)
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "%s: a workunit's name ends in .bin4 (4 bits) or .binary (8 bits)",
+                       request->output_path);
+    if (oc_observation_uses_file(request->input_path, request->output_path))
+        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is the input, and would be overwritten",
+                       request->output_path);
+    OC_TRY(oc_check_writable(request->output_path));
+    oc_observation observation;
+    OC_TRY(oc_observation_read(request->input_path, request->reading, &observation));
+    const oc_status status = write_workunit(request, &observation, bits);
+    oc_observation_free(&observation);
+    return status;
+}
+
+oc_status oc_convert_command(int argc, char **argv) {
+    convert_request request = {.reading.must_fit_brp4 = true};
+    const oc_option options[] = {
+        {'i', "input-file", "FILE", "the time series", .text = &request.input_path},
+        {'o', "output-file", "FILE", "the workunit", .text = &request.output_path},
+        {0, "project", "NAME", "for the header (the telescope's name)", .text = &request.project},
+        oc_signedness_option(&request.reading),
+        {0},
+    };
+    bool answered;
+    OC_TRY(oc_parse_arguments(&(oc_command){.usage = usage, .tables = {options}}, argc, argv,
+                              &answered));
+    return answered ? OC_OK : convert(&request);
+}

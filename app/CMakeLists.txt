@@ -2,7 +2,7 @@ add_executable(orbitcomb search/main.c search/devices.c search/standalone.c)
 target_link_libraries(orbitcomb PRIVATE oc_boinc)
 
 add_executable(orbitcomb-tool tool/main.c tool/convert.c tool/info.c tool/merge.c tool/synth.c)
-target_sources(orbitcomb-tool PRIVATE tool/export.c tool/report.c)
+target_sources(orbitcomb-tool PRIVATE tool/bank.c tool/export.c tool/report.c)
 target_link_libraries(orbitcomb-tool PRIVATE oc_followup)
 
 find_package(PkgConfig REQUIRED)

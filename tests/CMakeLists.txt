@@ -65,6 +65,8 @@ find_package(GSL REQUIRED)
 target_link_libraries(test_reference PRIVATE GSL::gsl)
 target_include_directories(test_opencl_errors SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
+add_test_file(unit/test_bank_design.c)
+add_test_file(cli/test_banks.py)
 add_test_file(backend/test_conformance.c BACKENDS ${cpus} ${gpus})
 add_test_file(backend/test_indices.c BACKENDS reference ${cpus} ${gpus})
 add_test_file(backend/test_production_bank.c BACKENDS cpu ${gpus})

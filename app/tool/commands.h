@@ -4,6 +4,7 @@
 
 #include "wrappers/status.h"
 
+oc_status oc_bank_command(int argc, char **argv);
 oc_status oc_convert_command(int argc, char **argv);
 oc_status oc_export_command(int argc, char **argv);
 oc_status oc_info_command(int argc, char **argv);

@@ -4,6 +4,7 @@
 
 int main(int argc, char **argv) {
     static const oc_subcommand subcommands[] = {
+        {"bank", "make a template bank, or measure one", oc_bank_command},
         {"convert", "make a workunit from a .dat or .tim file", oc_convert_command},
         {"export", "write refined rows as CSV, .par, PulsarX or PRESTO files", oc_export_command},
         {"info", "describe a workunit or time series", oc_info_command},

@@ -45,10 +45,10 @@ static oc_status open_assigned_engine(boinc_task *task, oc_engine **engine) {
 }
 
 /* A GPU tests itself as it loads a workunit, wherever it runs. */
-static oc_status test_cpu(oc_engine *engine) {
+static oc_status test_cpu(oc_engine *engine, oc_method method) {
     if (engine->backend != &oc_cpu_backend)
         return OC_OK;
-    OC_TRY(oc_self_test(engine, true, NULL));
+    OC_TRY(oc_self_test(engine, method, true, NULL));
     oc_log(OC_LOG_INFO, "Self-test passed");
     return OC_OK;
 }
@@ -59,7 +59,7 @@ static oc_status search(boinc_task *task, const oc_job *job) {
     oc_engine *engine = NULL;
     oc_status status = open_assigned_engine(task, &engine);
     if (status == OC_OK)
-        status = test_cpu(engine);
+        status = test_cpu(engine, job->request.settings.method);
     if (status == OC_OK)
         status = oc_job_run(job, engine, task->pacing, &host.host);
     oc_engine_close(engine);
@@ -112,6 +112,7 @@ oc_status oc_run_in_slot(const char *program_path, oc_job_request request, oc_en
     log_start(&task.slot);
     const oc_status status = run(&task);
     oc_watcher_stop(&task.watcher);
+    oc_toplist_free(&task.keeper.state.toplist);
     oc_job_close(&task.job);
     free(task.paths);
 

@@ -6,6 +6,7 @@ add_library(oc_demod STATIC
   observation.c presto.c presto_inf.c presto_write.c raw_samples.c sigproc.c sigproc_header.c
   job_request.c quantisation.c text_lines.c
   zaplist.c finished_file.c merge.c part.c result_reader.c witness_file.c
+  families.c findings.c precise_orbit.c precise_whitening.c sightings.c
   kepler.c)
 target_sources(oc_demod PRIVATE trial_cluster.c trials.c)
 target_sources(oc_demod PRIVATE

@@ -32,8 +32,7 @@ oc_status oc_check_template(const oc_orbit *orbit) {
         return OC_FAIL(OC_ERROR_VALUE,
                        "the longitude of periastron is %g rad; it may be at most %g",
                        orbit->periastron_rad, most_radius_or_phase);
-    const double speed_over_c = 2 * M_PI * fabs(orbit->radius_lt_s) / orbit->period_s *
-                                sqrt((1 + eccentricity) / (1 - eccentricity));
+    const double speed_over_c = oc_top_speed_over_c(*orbit);
     if (eccentricity > 0 && speed_over_c >= 0.5)
         return OC_FAIL(OC_ERROR_VALUE, "the speed at periastron is %.3g c; it must be below 0.5 c",
                        speed_over_c);

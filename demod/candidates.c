@@ -1,6 +1,8 @@
 #include "demod/candidates.h"
 
+#include "demod/families.h"
 #include "demod/significance.h"
+#include "wrappers/memory.h"
 
 #include <stdlib.h>
 
@@ -15,7 +17,7 @@ static int descending(double a, double b) {
     return (a < b) - (a > b);
 }
 
-static int best_first(const void *first, const void *second) {
+int oc_best_candidate_first(const void *first, const void *second) {
     const oc_candidate *a = first, *b = second;
     if (a->significance != b->significance)
         return descending(a->significance, b->significance);
@@ -33,26 +35,34 @@ static bool has_frequency(const oc_candidates *candidates, double frequency_hz) 
     return false;
 }
 
-void oc_rank_candidates(const oc_toplist *toplist, const oc_sizes *sizes, const oc_orbit *orbits,
-                        oc_candidates *candidates) {
-    oc_candidate all[OC_LEVELS * OC_TOPLIST_LENGTH];
-    size_t count = 0;
-    for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        const uint32_t harmonics = 1U << level;
-        for (uint32_t place = 0; place < toplist->count[level]; place++) {
-            const oc_peak peak = toplist->peaks[level][place];
-            all[count++] = (oc_candidate){
-                .frequency_hz = oc_bin_frequency_hz(sizes, peak.bin),
-                .orbit = orbits[peak.template_id],
-                .power = peak.sum / sqrt(harmonics),
-                .significance = oc_significance(harmonics, peak.sum),
-                .harmonics = harmonics,
-            };
-        }
-    }
-    qsort(all, count, sizeof *all, best_first);
-    candidates->count = 0;
-    for (size_t place = 0; place < count && candidates->count < OC_MAX_CANDIDATES; place++)
+oc_candidate oc_candidate_of(const oc_sizes *sizes, const oc_finding *finding) {
+    const oc_peak peak = finding->peak;
+    const uint32_t harmonics = 1U << finding->level;
+    const bool is_precise = sizes->method == OC_METHOD_PRECISE;
+    return (oc_candidate){
+        .frequency_hz = is_precise ? oc_bin_frequency_hz(sizes, peak.highest_bin) / harmonics
+                                   : oc_bin_frequency_hz(sizes, peak.bin),
+        .orbit = finding->orbit,
+        .power = peak.sum / sqrt(harmonics),
+        .significance =
+            (is_precise ? oc_uncapped_significance : oc_significance)(harmonics, peak.sum),
+        .harmonics = harmonics,
+    };
+}
+
+oc_status oc_rank_candidates(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                             oc_candidates *candidates) {
+    *candidates = (oc_candidates){.method = sizes->method};
+    if (sizes->method == OC_METHOD_PRECISE)
+        return oc_fold_families(findings, sizes, false_alarm, candidates);
+    oc_candidate *all;
+    OC_NEW(all, findings.count + 1);
+    for (uint32_t place = 0; place < findings.count; place++)
+        all[place] = oc_candidate_of(sizes, &findings.items[place]);
+    qsort(all, findings.count, sizeof *all, oc_best_candidate_first);
+    for (size_t place = 0; place < findings.count && candidates->count < OC_MAX_CANDIDATES; place++)
         if (!has_frequency(candidates, all[place].frequency_hz))
             candidates->rows[candidates->count++] = all[place];
+    free(all);
+    return OC_OK;
 }

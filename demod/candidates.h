@@ -1,9 +1,8 @@
-/* The rows of a result: a toplist ranked by significance, one row a frequency. */
+/* The rows of a result: a search's findings ranked by significance, one row a frequency. */
 #ifndef OC_CANDIDATES_H
 #define OC_CANDIDATES_H
 
-#include "demod/orbit.h"
-#include "demod/toplist.h"
+#include "demod/findings.h"
 
 enum { OC_MAX_CANDIDATES = 100 };
 
@@ -16,13 +15,19 @@ typedef struct {
 typedef struct {
     uint32_t count;
     oc_candidate rows[OC_MAX_CANDIDATES];
+    oc_method method;
 } oc_candidates;
 
 /* OC_LEVELS for a count that no level has. */
 uint32_t oc_level_of(double harmonics);
 
-/* `orbits` is the whole bank. */
-void oc_rank_candidates(const oc_toplist *toplist, const oc_sizes *sizes, const oc_orbit *orbits,
-                        oc_candidates *candidates);
+/* The row that a finding would be. */
+oc_candidate oc_candidate_of(const oc_sizes *sizes, const oc_finding *finding);
+
+/* For qsort(): the order of rows. */
+int oc_best_candidate_first(const void *first, const void *second);
+
+oc_status oc_rank_candidates(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                             oc_candidates *candidates);
 
 #endif

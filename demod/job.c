@@ -1,5 +1,6 @@
 #include "demod/job.h"
 
+#include "demod/precise_orbit.h"
 #include "wrappers/hash.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
@@ -90,6 +91,9 @@ static oc_status settle_member(oc_job *job, uint32_t place) {
                "%s: no frequency is searched, since the lowest is %g Hz; raise --f0%s", path,
                oc_bin_frequency_hz(&member->sizes, member->sizes.band.first_bin),
                settings->method == OC_METHOD_BRP4 ? " or lower --box" : "");
+    for (uint32_t id = 0; id < job->bank.count && settings->method == OC_METHOD_PRECISE; id++)
+        if (oc_check_precise_orbit(&member->sizes, job->bank.orbits[id]) != OC_OK)
+            return OC_FAIL(OC_ERROR_VALUE, "%s: template %u: %s", path, id, oc_error_message());
     OC_TRY(oc_zaplist_fit(&job->zaplist, &member->observation, &member->zaplist));
     job->search_hashes[place] = hash_search(job, member);
     return OC_OK;
@@ -101,7 +105,8 @@ bool oc_job_is_part(const oc_job *job) {
 
 oc_part oc_job_part(const oc_job *job, uint32_t member, const oc_sizes *sizes) {
     return (oc_part){job->search_hashes[member], job->scope.first_template_id,
-                     job->scope.template_count, job->bank.count, sizes->padded_s};
+                     job->scope.template_count,  job->bank.count,
+                     job->request.settings,      *sizes};
 }
 
 static uint64_t hash_with_range(const oc_job *job, uint64_t hash) {

@@ -100,6 +100,23 @@ oc_status oc_job_request_settings(const oc_job_request *request, oc_settings *se
     return OC_OK;
 }
 
+oc_options_text oc_job_request_describe(const oc_job_request *request) {
+    const oc_settings *settings = &request->settings;
+    oc_options_text all;
+    int used = snprintf(all.text, sizeof all.text, "-f %.7g -A %.7g -P %.7g -B %u%s",
+                        settings->max_frequency_hz, settings->false_alarm, settings->padding,
+                        settings->box_bins, settings->whiten ? " -W" : "");
+    oc_job_request shown;
+    const oc_job_options table = oc_job_request_options(&shown);
+    shown = *request;
+    shown.method = settings->method;
+    for (const oc_option *option = table.options; option->name; option++)
+        if (option->choices && *option->count > 0)
+            used += snprintf(all.text + used, sizeof all.text - (size_t)used, " --%s %s",
+                             option->name, option->choices[*option->count]);
+    return all;
+}
+
 static bool names_file(const char *const *paths, uint32_t count, const char *path) {
     for (uint32_t place = 0; place < count; place++)
         if (paths[place] && oc_same_file(path, paths[place]))

@@ -31,6 +31,12 @@ void oc_job_request_free(oc_job_request *request);
  * options not given. Settings whose method is already precise stay as they are. */
 oc_status oc_job_request_settings(const oc_job_request *request, oc_settings *settings);
 
+/* The options that decide an open job's rows, as on a command line. */
+typedef struct {
+    char text[256];
+} oc_options_text;
+oc_options_text oc_job_request_describe(const oc_job_request *request);
+
 /* Checks that the outputs pair up with the inputs, can be written, and would overwrite nothing that
  * the job reads or writes. */
 oc_status oc_job_check_outputs(const oc_job_request *request);

@@ -3,6 +3,8 @@
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const oc_job *job;
     oc_host *host;
@@ -80,15 +82,17 @@ static oc_status write_witnesses(const job_run *run) {
     return oc_witness_file_write(job->request.witness_paths.items[run->member], &file);
 }
 
-static oc_status write_result(const job_run *run) {
+static oc_status write_findings(const job_run *run, oc_findings findings) {
     const oc_job *job = run->job;
     oc_part part = oc_job_part(job, run->member, &run->task.sizes);
-    oc_part_set_peaks(&part, &run->search.state.toplist, job->bank.orbits);
+    part.findings = findings;
+    const oc_options_text options = oc_job_request_describe(&job->request);
     oc_result result = {
         .credit = run->host->credit,
         .engine = run->search.engine,
         .settings = job->request.settings,
         .sizes = run->task.sizes,
+        .options = options.text,
         .input_path = job->request.inputs.items[run->member],
         .bank_path = job->request.bank_path,
         .zaplist_path = job->request.zaplist_path,
@@ -98,13 +102,21 @@ static oc_status write_result(const job_run *run) {
         .template_count = job->scope.template_count,
         .bank_count = job->bank.count,
     };
-    oc_rank_candidates(&run->search.state.toplist, &result.sizes, job->bank.orbits,
-                       &result.candidates);
+    OC_TRY(oc_rank_candidates(findings, &result.sizes, result.settings.false_alarm,
+                              &result.candidates));
     const char *path = job->request.outputs.items[run->member];
     OC_TRY(oc_result_write(path, &result));
     if (run->host->result_done)
         run->host->result_done(run->host, path, &result);
     return OC_OK;
+}
+
+static oc_status write_result(const job_run *run) {
+    oc_findings findings;
+    OC_TRY(oc_list_findings(&run->search.state.toplist, run->job->bank.orbits, &findings));
+    const oc_status status = write_findings(run, findings);
+    free(findings.items);
+    return status;
 }
 
 static oc_search_state fresh_state(const oc_job *job) {
@@ -117,7 +129,9 @@ static oc_search_state fresh_state(const oc_job *job) {
 }
 
 static oc_status run_member(job_run *run) {
-    run->search.state = run->member == run->saved_member ? run->saved_state : fresh_state(run->job);
+    const oc_search_state start =
+        run->member == run->saved_member ? run->saved_state : fresh_state(run->job);
+    OC_TRY(oc_search_state_copy(&run->search.state, &start));
     OC_TRY(poll_host(run));
     OC_TRY(oc_job_read_task(run->job, run->member, &run->task));
     run->task_is_fresh = true;
@@ -127,17 +141,21 @@ static oc_status run_member(job_run *run) {
     return save(run, run->member + 1, &(oc_search_state){0});
 }
 
-static void resume(job_run *run) {
+static oc_status resume(job_run *run) {
     const char *path = run->job->request.checkpoint_path;
     const oc_checkpoint_scope *scope = &run->job->scope;
     if (!path || !oc_file_exists(path))
-        return;
-    if (oc_checkpoint_read(path, scope, &run->saved_member, &run->saved_state) != OC_OK)
+        return OC_OK;
+    const oc_status status = oc_checkpoint_read(path, scope, &run->saved_member, &run->saved_state);
+    if (status == OC_ERROR_MEMORY) /* the file may be good, and must not be written over */
+        return status;
+    if (status != OC_OK)
         oc_log(OC_LOG_WARNING, "%s; starting afresh", oc_error_message());
     else if (run->saved_member < scope->member_count)
         oc_log(OC_LOG_INFO, "Resuming workunit %u of %u after %u of %u templates",
                run->saved_member + 1, scope->member_count, run->saved_state.templates_done,
                scope->template_count);
+    return OC_OK;
 }
 
 double oc_job_saved_fraction(const oc_job *job) {
@@ -147,6 +165,7 @@ double oc_job_saved_fraction(const oc_job *job) {
     if (!path || !oc_file_exists(path) ||
         oc_checkpoint_read(path, &job->scope, &member, &state) != OC_OK)
         return 0;
+    oc_toplist_free(&state.toplist);
     return fraction_at(&job->scope, member, &state);
 }
 
@@ -174,11 +193,12 @@ oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_
         .report = report,
         .context = &run,
     };
-    resume(&run);
-    oc_status status = OC_OK;
+    oc_status status = resume(&run);
     for (; run.member < job->scope.member_count && status == OC_OK; run.member++)
         if (!member_is_finished(&run))
             status = run_member(&run);
     oc_free_pages(run.task.series);
+    oc_toplist_free(&run.search.state.toplist);
+    oc_toplist_free(&run.saved_state.toplist);
     return status;
 }

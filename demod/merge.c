@@ -14,13 +14,12 @@ static oc_status read_parts(oc_text_list paths, const char *output_path, oc_resu
         if (oc_same_file(path, output_path))
             return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is an input, and would be overwritten",
                            path);
-        OC_TRY(oc_result_read(path, &files[place]));
+        OC_TRY(oc_result_read_findings(path, &files[place]));
         const oc_part *part = &files[place].part, *first = &files[0].part;
         if (part->template_count == 0)
             return OC_FAIL(OC_ERROR_FILE_KIND,
                            "%s: it is no part; parts are searched with --no-of-templates", path);
-        if (part->whole_hash != first->whole_hash || part->bank_count != first->bank_count ||
-            part->padded_s != first->padded_s)
+        if (!oc_same_search(part, first))
             return OC_FAIL(OC_ERROR_VALUE, "%s: its inputs or options are not those of %s", path,
                            files[0].path);
     }
@@ -56,7 +55,7 @@ static oc_status check_coverage(const oc_result_file *files, uint32_t count) {
 static void print_whole(FILE *stream, const void *content) {
     const oc_result_file *whole = content;
     fprintf(stream, "%% Date: %s\n%% Exec: orbitcomb-tool merge\n%% Version: %s\n%% Format: %d\n",
-            oc_date_now().text, OC_VERSION, OC_RESULT_FORMAT_VERSION);
+            oc_date_now().text, OC_VERSION, oc_result_format_of(whole->candidates.method));
     fprintf(stream, "%s%% Templates: %u from 0 of %u\n%% Search: %016" PRIx64 "\n",
             whole->provenance, whole->part.template_count, whole->part.bank_count,
             whole->part.whole_hash);
@@ -69,8 +68,8 @@ static oc_status join(oc_text_list paths, const char *output_path, oc_result_fil
     OC_TRY(check_coverage(files, paths.count));
     oc_result_file *whole = &files[0];
     for (uint32_t place = 1; place < paths.count; place++)
-        oc_part_append(&whole->part, &files[place].part);
-    oc_part_rank(&whole->part, &whole->candidates);
+        OC_TRY(oc_part_append(&whole->part, &files[place].part));
+    OC_TRY(oc_part_rank(&whole->part, &whole->candidates));
     return oc_replace_file_printing(output_path, print_whole, whole);
 }
 
@@ -78,6 +77,8 @@ oc_status oc_merge_parts(oc_text_list paths, const char *output_path) {
     oc_result_file *files;
     OC_NEW(files, paths.count);
     const oc_status status = join(paths, output_path, files);
+    for (uint32_t place = 0; place < paths.count; place++)
+        free(files[place].part.findings.items);
     free(files);
     return status;
 }

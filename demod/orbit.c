@@ -21,6 +21,11 @@ oc_orbit oc_orbit_in_single(oc_orbit orbit) {
     return (oc_orbit){period_s, radius_lt_s, phase_rad};
 }
 
+double oc_top_speed_over_c(oc_orbit orbit) {
+    return 2 * M_PI * fabs(orbit.radius_lt_s) / orbit.period_s *
+           sqrt((1 + orbit.eccentricity) / (1 - orbit.eccentricity));
+}
+
 oc_orbit_map oc_make_orbit_map(const oc_sizes *sizes, oc_orbit orbit) {
     orbit = oc_orbit_in_single(orbit);
     oc_orbit_map map = {

@@ -15,6 +15,9 @@ typedef struct {
 /* The orbit as the brp4 method takes it. */
 oc_orbit oc_orbit_in_single(oc_orbit orbit);
 
+/* The most that the delay changes in a second. */
+double oc_top_speed_over_c(oc_orbit orbit);
+
 oc_sine_table oc_make_sine_table(void);
 oc_orbit_map oc_make_orbit_map(const oc_sizes *sizes, oc_orbit orbit);
 

@@ -2,78 +2,137 @@
 
 #include "demod/bank.h"
 #include "demod/finished_file.h"
+#include "demod/observation.h"
+#include "demod/precise_orbit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { FORMAT_VERSION = 1, HASH_DIGITS = 16 };
 
-static uint32_t slot(uint32_t level, uint32_t place) {
-    return level * OC_TOPLIST_LENGTH + place;
+bool oc_same_search(const oc_part *a, const oc_part *b) {
+    return a->whole_hash == b->whole_hash && a->bank_count == b->bank_count &&
+           a->settings.method == b->settings.method &&
+           a->settings.max_frequency_hz == b->settings.max_frequency_hz &&
+           a->settings.false_alarm == b->settings.false_alarm &&
+           a->settings.padding == b->settings.padding &&
+           a->settings.box_bins == b->settings.box_bins &&
+           a->sizes.sample_count == b->sizes.sample_count &&
+           a->sizes.sample_us == b->sizes.sample_us;
 }
 
 bool oc_same_stretch(const oc_part *a, const oc_part *b) {
-    return a->whole_hash == b->whole_hash && a->first_template_id == b->first_template_id &&
-           a->template_count == b->template_count && a->bank_count == b->bank_count &&
-           a->padded_s == b->padded_s;
-}
-
-void oc_part_set_peaks(oc_part *part, const oc_toplist *list, const oc_orbit *bank_orbits) {
-    part->toplist = *list;
-    for (uint32_t level = 0; level < OC_LEVELS; level++)
-        for (uint32_t place = 0; place < list->count[level]; place++)
-            part->orbits[slot(level, place)] = bank_orbits[list->peaks[level][place].template_id];
+    return oc_same_search(a, b) && a->first_template_id == b->first_template_id &&
+           a->template_count == b->template_count;
 }
 
 void oc_part_print(FILE *stream, const oc_part *part) {
-    fprintf(stream, "%% Part: %016" PRIx64 " %d %u %u %u %.17g\n", part->whole_hash, FORMAT_VERSION,
-            part->first_template_id, part->template_count, part->bank_count, part->padded_s);
-    for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        for (uint32_t place = 0; place < part->toplist.count[level]; place++) {
-            const oc_peak peak = part->toplist.peaks[level][place];
-            const oc_orbit orbit = part->orbits[slot(level, place)];
-            fprintf(stream, "%% Peak: %u %u %.9g %u %.17g %.17g %.17g\n", 1U << level, peak.bin,
-                    peak.sum, peak.template_id, orbit.period_s, orbit.radius_lt_s, orbit.phase_rad);
-        }
+    const oc_settings *settings = &part->settings;
+    fprintf(stream, "%% Part: %016" PRIx64 " %d %u %u %u %d %u %.17g %.9g %.9g %.9g %u\n",
+            part->whole_hash, FORMAT_VERSION, part->first_template_id, part->template_count,
+            part->bank_count, settings->method, part->sizes.sample_count, part->sizes.sample_us,
+            settings->max_frequency_hz, settings->false_alarm, settings->padding,
+            settings->box_bins);
+    for (uint32_t place = 0; place < part->findings.count; place++) {
+        const oc_finding *finding = &part->findings.items[place];
+        const oc_orbit *orbit = &finding->orbit;
+        fprintf(stream, "%% Peak: %u %u %.9g %u %.17g %.17g %.17g %.17g %.17g\n",
+                1U << finding->level, finding->peak.highest_bin, finding->peak.sum,
+                finding->peak.template_id, orbit->period_s, orbit->radius_lt_s, orbit->phase_rad,
+                orbit->eccentricity, orbit->periastron_rad);
     }
 }
 
 static oc_status take_identity(const char *text, oc_part *part) {
-    enum { VERSION, FIRST, COUNT, BANK_COUNT, PADDED_S, FIELDS };
+    enum {
+        VERSION,
+        FIRST,
+        COUNT,
+        BANK,
+        METHOD,
+        SAMPLES,
+        SAMPLE_US,
+        F0,
+        ALARM,
+        PADDING,
+        BOX,
+        FIELDS
+    };
     double values[FIELDS];
     if (part->template_count > 0 || strspn(text, "0123456789abcdef") != HASH_DIGITS)
         return OC_FAIL(OC_ERROR_VALUE, "the Part line is repeated, or lacks its hash");
-    OC_TRY(oc_take_numbers(text + HASH_DIGITS, values, FIELDS));
-    if (values[VERSION] != FORMAT_VERSION)
+    if (strtod(text + HASH_DIGITS, NULL) != FORMAT_VERSION)
         return OC_FAIL(OC_ERROR_VALUE, "the part has format %g; this program reads %d",
-                       values[VERSION], FORMAT_VERSION);
-    bool possible = values[COUNT] > 0 && values[FIRST] + values[COUNT] <= values[BANK_COUNT] &&
-                    values[PADDED_S] > 0;
-    for (unsigned field = FIRST; field <= BANK_COUNT; field++)
+                       strtod(text + HASH_DIGITS, NULL), FORMAT_VERSION);
+    OC_TRY(oc_take_numbers(text + HASH_DIGITS, values, FIELDS));
+    bool possible = values[COUNT] > 0 && values[FIRST] + values[COUNT] <= values[BANK] &&
+                    oc_is_whole_below(values[METHOD], OC_METHOD_PRECISE + 1) &&
+                    oc_is_whole_below(values[SAMPLES], OC_MAX_PRECISE_SAMPLES + 1) &&
+                    oc_is_whole_below(values[BOX], INT32_MAX) && values[SAMPLE_US] > 1e-9 &&
+                    values[SAMPLE_US] < 1e12 && values[F0] >= 0 && values[ALARM] >= 0 &&
+                    values[ALARM] <= 1 && values[PADDING] >= 1 && values[PADDING] <= 10;
+    for (unsigned field = FIRST; field <= BANK; field++)
         possible &= oc_is_whole_below(values[field], OC_MAX_TEMPLATES + 1);
     if (!possible)
-        return OC_FAIL(OC_ERROR_VALUE, "the part's templates or duration are impossible");
-    *part = (oc_part){strtoull(text, NULL, 16), (uint32_t)values[FIRST], (uint32_t)values[COUNT],
-                      (uint32_t)values[BANK_COUNT], values[PADDED_S]};
+        return OC_FAIL(OC_ERROR_VALUE, "the part's templates or options are impossible");
+    *part = (oc_part){strtoull(text, NULL, 16),
+                      (uint32_t)values[FIRST],
+                      (uint32_t)values[COUNT],
+                      (uint32_t)values[BANK],
+                      {(float)values[F0], (float)values[ALARM], (float)values[PADDING],
+                       (uint32_t)values[BOX], .method = (oc_method)values[METHOD]}};
+    return oc_compute_sizes(&part->settings, (uint32_t)values[SAMPLES], values[SAMPLE_US],
+                            &part->sizes);
+}
+
+static oc_status add_finding(oc_part *part, oc_finding finding) {
+    oc_findings *findings = &part->findings;
+    const oc_finding *last = findings->count ? &findings->items[findings->count - 1] : NULL;
+    if (findings->count == OC_LEVELS * oc_toplist_length(part->settings.method) ||
+        (last && last->level > finding.level) ||
+        (last && last->level == finding.level && !oc_peak_is_better(last->peak, finding.peak)))
+        return OC_FAIL(OC_ERROR_VALUE, "the peak is out of order, repeated, or one too many");
+    if ((findings->count & (findings->count + 1)) == 0) {
+        oc_finding *grown =
+            realloc(findings->items, (2 * (size_t)findings->count + 1) * sizeof finding);
+        if (!grown)
+            return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
+        findings->items = grown;
+    }
+    findings->items[findings->count++] = finding;
     return OC_OK;
 }
 
 static oc_status take_peak(const char *text, oc_part *part) {
-    enum { HARMONICS, BIN, SUM, TEMPLATE, PERIOD, RADIUS, PHASE, FIELDS };
+    enum {
+        HARMONICS,
+        HIGHEST,
+        SUM,
+        TEMPLATE,
+        PERIOD,
+        RADIUS,
+        PHASE,
+        ECCENTRICITY,
+        PERIASTRON,
+        FIELDS
+    };
     double values[FIELDS];
     OC_TRY(oc_take_numbers(text, values, FIELDS));
     const uint32_t level = oc_level_of(values[HARMONICS]);
-    if (level == OC_LEVELS || !oc_is_whole_below(values[BIN], UINT32_MAX) || values[SUM] <= 0 ||
-        !oc_is_whole_below(values[TEMPLATE], OC_MAX_TEMPLATES) ||
+    const oc_orbit orbit = {values[PERIOD], values[RADIUS], values[PHASE], values[ECCENTRICITY],
+                            values[PERIASTRON]};
+    if (level == OC_LEVELS || !oc_is_whole_below(values[HIGHEST], part->sizes.band.harmonic_end) ||
+        !oc_sum_counts(part->sizes.band, (uint32_t)values[HIGHEST], level) ||
+        (float)values[SUM] <= 0 || !oc_is_whole_below(values[TEMPLATE], OC_MAX_TEMPLATES) ||
         (uint32_t)values[TEMPLATE] - part->first_template_id >= part->template_count)
         return OC_FAIL(OC_ERROR_VALUE, "the peak is impossible in this part");
-    const oc_peak peak = {(float)values[SUM], (uint32_t)values[TEMPLATE], (uint32_t)values[BIN]};
-    const uint32_t place = part->toplist.count[level];
-    oc_toplist_add(&part->toplist, level, peak);
-    if (part->toplist.count[level] == place || part->toplist.peaks[level][place].bin != peak.bin)
-        return OC_FAIL(OC_ERROR_VALUE, "the peak is out of order, repeated, or one too many");
-    part->orbits[slot(level, place)] = (oc_orbit){values[PERIOD], values[RADIUS], values[PHASE]};
-    return OC_OK;
+    if (part->settings.method == OC_METHOD_PRECISE)
+        OC_TRY(oc_check_precise_orbit(&part->sizes, orbit));
+    return add_finding(part,
+                       (oc_finding){level,
+                                    oc_make_peak((float)values[SUM], (uint32_t)values[TEMPLATE],
+                                                 level, (uint32_t)values[HIGHEST]),
+                                    orbit});
 }
 
 oc_status oc_part_take_line(const char *line, oc_part *part) {
@@ -83,31 +142,16 @@ oc_status oc_part_take_line(const char *line, oc_part *part) {
     return peak ? take_peak(peak, part) : OC_OK;
 }
 
-/* The part must have a peak at this level and bin. */
-static oc_orbit orbit_at(const oc_part *part, uint32_t level, uint32_t bin) {
-    uint32_t place = 0;
-    while (part->toplist.peaks[level][place].bin != bin)
-        place++;
-    return part->orbits[slot(level, place)];
-}
-
-void oc_part_append(oc_part *part, const oc_part *next) {
-    const oc_part earlier = *part;
+oc_status oc_part_append(oc_part *part, const oc_part *next) {
     part->template_count += next->template_count;
-    oc_toplist_merge(&part->toplist, &next->toplist);
-    for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        for (uint32_t place = 0; place < part->toplist.count[level]; place++) {
-            const oc_peak peak = part->toplist.peaks[level][place];
-            const oc_part *source = peak.template_id < next->first_template_id ? &earlier : next;
-            part->orbits[slot(level, place)] = orbit_at(source, level, peak.bin);
-        }
-    }
+    return oc_join_findings(&part->findings, next->findings,
+                            oc_toplist_length(part->settings.method));
 }
 
-void oc_part_rank(const oc_part *part, oc_candidates *candidates) {
-    oc_toplist by_slot = part->toplist;
-    for (uint32_t level = 0; level < OC_LEVELS; level++)
-        for (uint32_t place = 0; place < by_slot.count[level]; place++)
-            by_slot.peaks[level][place].template_id = slot(level, place);
-    oc_rank_candidates(&by_slot, &(oc_sizes){.padded_s = part->padded_s}, part->orbits, candidates);
+oc_status oc_part_rank(oc_part *part, oc_candidates *candidates) {
+    const uint32_t count = part->findings.count;
+    OC_TRY(oc_part_append(part, &(oc_part){0}));
+    if (part->findings.count < count)
+        return OC_FAIL(OC_ERROR_VALUE, "its peaks repeat a bin, or are too many");
+    return oc_rank_candidates(part->findings, &part->sizes, part->settings.false_alarm, candidates);
 }

@@ -10,16 +10,15 @@
 typedef struct {
     uint64_t whole_hash; /* the search hash of the whole run */
     uint32_t first_template_id, template_count, bank_count;
-    double padded_s;
-    oc_toplist toplist;
-    oc_orbit orbits[OC_LEVELS * OC_TOPLIST_LENGTH]; /* of the peaks, level by level */
+    oc_settings settings;
+    oc_sizes sizes;
+    oc_findings findings;
 } oc_part;
 
-/* Whether both cover the same templates of one search, or neither is a part. */
+/* Whether both are parts of one search, or neither is a part. */
+bool oc_same_search(const oc_part *a, const oc_part *b);
+/* And whether they cover the same templates. */
 bool oc_same_stretch(const oc_part *a, const oc_part *b);
-
-/* `bank_orbits` is the whole bank. */
-void oc_part_set_peaks(oc_part *part, const oc_toplist *list, const oc_orbit *bank_orbits);
 
 void oc_part_print(FILE *stream, const oc_part *part);
 
@@ -28,8 +27,9 @@ void oc_part_print(FILE *stream, const oc_part *part);
 oc_status oc_part_take_line(const char *line, oc_part *part);
 
 /* `next` must start where `part` ends. */
-void oc_part_append(oc_part *part, const oc_part *next);
+oc_status oc_part_append(oc_part *part, const oc_part *next);
 
-void oc_part_rank(const oc_part *part, oc_candidates *candidates);
+/* Fails if the findings cannot have come from one toplist. */
+oc_status oc_part_rank(oc_part *part, oc_candidates *candidates);
 
 #endif

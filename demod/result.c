@@ -35,12 +35,10 @@ static void print_header(FILE *stream, const oc_result *result) {
     if (result->credit.boinc_version)
         print_header_line(stream, "BOINC rev.", "%s", result->credit.boinc_version);
     print_header_line(stream, "Version", "%s", OC_VERSION);
-    print_header_line(stream, "Format", "%d", OC_RESULT_FORMAT_VERSION);
+    print_header_line(stream, "Format", "%d", oc_result_format_of(settings->method));
     print_header_line(stream, "Backend", "%s", result->engine->backend->name);
     print_header_line(stream, "Device", "%s (%s)", device->name, device->driver);
-    print_header_line(stream, "Options", "-f %.7g -A %.7g -P %.7g -B %u%s",
-                      settings->max_frequency_hz, settings->false_alarm, settings->padding,
-                      settings->box_bins, settings->whiten ? " -W" : "");
+    print_header_line(stream, "Options", "%s", result->options);
     print_header_line(stream, "Threshold", "%.7g",
                       oc_threshold_significance(settings->false_alarm, result->sizes.bin_count));
     print_header_line(stream, "Input", "%s", result->input_path);
@@ -56,9 +54,12 @@ void oc_result_print_rows(FILE *stream, const oc_candidates *candidates) {
     fputc('\n', stream);
     for (uint32_t place = 0; place < candidates->count; place++) {
         const oc_candidate *row = &candidates->rows[place];
-        fprintf(stream, "%6.12f %6.12f %6.12f %6.12f %g %g %u\n", row->frequency_hz,
+        fprintf(stream, "%6.12f %6.12f %6.12f %6.12f %g %g %u", row->frequency_hz,
                 row->orbit.period_s, row->orbit.radius_lt_s, row->orbit.phase_rad, row->power,
                 row->significance, row->harmonics);
+        if (candidates->method == OC_METHOD_PRECISE)
+            fprintf(stream, " %.12f %.12f", row->orbit.eccentricity, row->orbit.periastron_rad);
+        fputc('\n', stream);
     }
     fputs(end_marker, stream);
 }

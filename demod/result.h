@@ -5,7 +5,12 @@
 #include "demod/backend.h"
 #include "demod/part.h"
 
-enum { OC_RESULT_FORMAT_VERSION = 1, OC_RESULT_LIMIT_BYTES = 1 << 20 };
+/* The peaks of a precise search's part can take this much. */
+enum { OC_RESULT_LIMIT_BYTES = 16 << 20 };
+
+static inline int oc_result_format_of(oc_method method) {
+    return method == OC_METHOD_PRECISE ? 2 : 1;
+}
 
 /* Who computed a result, for stock's header lines. Any may be NULL. */
 typedef struct {
@@ -17,7 +22,7 @@ typedef struct {
     const oc_engine *engine;
     oc_settings settings;
     oc_sizes sizes;
-    const char *input_path, *bank_path, *zaplist_path;
+    const char *options, *input_path, *bank_path, *zaplist_path;
     uint64_t search_hash; /* of this workunit, the bank, the zap list and the settings */
     uint32_t first_template_id, template_count, bank_count;
     oc_candidates candidates;

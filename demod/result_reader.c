@@ -30,27 +30,53 @@ static void keep_provenance(const char *line, oc_result_file *file) {
     }
 }
 
+static oc_status take_format(const char *text, oc_candidates *candidates) {
+    double format;
+    OC_TRY(oc_take_numbers(text, &format, 1));
+    candidates->method = format > 1 ? OC_METHOD_PRECISE : OC_METHOD_BRP4;
+    if (format != oc_result_format_of(candidates->method))
+        return OC_FAIL(OC_ERROR_VALUE, "the result has format %g; this program reads 1 and 2",
+                       format);
+    return candidates->count ? OC_FAIL(OC_ERROR_VALUE, "the Format line follows a row") : OC_OK;
+}
+
 static oc_status take_header_line(const char *line, oc_result_file *file) {
     const char *threshold = oc_header_value(line, "Threshold");
     if (threshold)
         file->threshold_significance = strtod(threshold, NULL);
+    const char *format = oc_header_value(line, "Format");
+    if (format)
+        OC_TRY(take_format(format, &file->candidates));
     keep_provenance(line, file);
     return oc_part_take_line(line, &file->part);
 }
 
 static oc_status take_row(const char *line, oc_candidates *candidates) {
-    enum { FREQUENCY, PERIOD, RADIUS, PHASE, POWER, SIGNIFICANCE, HARMONICS, FIELDS };
-    double values[FIELDS];
+    enum {
+        FREQUENCY,
+        PERIOD,
+        RADIUS,
+        PHASE,
+        POWER,
+        SIGNIFICANCE,
+        HARMONICS,
+        ECCENTRICITY,
+        PERIASTRON,
+        FIELDS
+    };
+    double values[FIELDS] = {0};
     if (candidates->count == OC_MAX_CANDIDATES)
         return OC_FAIL(OC_ERROR_VALUE, "there are more than %d rows", OC_MAX_CANDIDATES);
-    OC_TRY(oc_take_numbers(line, values, FIELDS));
+    OC_TRY(oc_take_numbers(line, values,
+                           candidates->method == OC_METHOD_PRECISE ? FIELDS : ECCENTRICITY));
     if (oc_level_of(values[HARMONICS]) == OC_LEVELS)
         return OC_FAIL(OC_ERROR_VALUE, "the harmonics are not 1, 2, 4, 8 or 16");
     if (values[FREQUENCY] <= 0 || values[PERIOD] <= 0 || values[POWER] <= 0)
         return OC_FAIL(OC_ERROR_VALUE, "the frequency, period and power must be positive");
     candidates->rows[candidates->count++] = (oc_candidate){
         .frequency_hz = values[FREQUENCY],
-        .orbit = {values[PERIOD], values[RADIUS], values[PHASE]},
+        .orbit = {values[PERIOD], values[RADIUS], values[PHASE], values[ECCENTRICITY],
+                  values[PERIASTRON]},
         .power = values[POWER],
         .significance = values[SIGNIFICANCE],
         .harmonics = (uint32_t)values[HARMONICS],
@@ -70,9 +96,14 @@ static bool same_row(const oc_candidate *a, const oc_candidate *b) {
 }
 
 /* The validator judges the rows and merging uses the peaks, so the two must be one. */
-static oc_status check_part(const oc_result_file *file) {
+static oc_status check_part(oc_result_file *file) {
     oc_candidates ranked;
-    oc_part_rank(&file->part, &ranked);
+    if (file->part.settings.method != file->candidates.method)
+        return OC_FAIL(OC_ERROR_VALUE, "%s: its Part and Format lines name two methods",
+                       file->path);
+    const oc_status status = oc_part_rank(&file->part, &ranked);
+    if (status != OC_OK)
+        return OC_FAIL(status, "%s: %s", file->path, oc_error_message());
     uint32_t row = 0;
     while (row < oc_min_u32(ranked.count, file->candidates.count) &&
            same_row(&file->candidates.rows[row], &ranked.rows[row]))
@@ -83,8 +114,15 @@ static oc_status check_part(const oc_result_file *file) {
     return OC_OK;
 }
 
-oc_status oc_result_read(const char *path, oc_result_file *file) {
+oc_status oc_result_read_findings(const char *path, oc_result_file *file) {
     *file = (oc_result_file){.path = path, .threshold_significance = NAN};
     OC_TRY(oc_read_finished_file(path, OC_RESULT_LIMIT_BYTES, take_line, file));
     return file->part.template_count > 0 ? check_part(file) : OC_OK;
+}
+
+oc_status oc_result_read(const char *path, oc_result_file *file) {
+    const oc_status status = oc_result_read_findings(path, file);
+    free(file->part.findings.items);
+    file->part.findings = (oc_findings){0};
+    return status;
 }

@@ -14,6 +14,8 @@ typedef struct {
 
 /* A part's rows must be those that its peaks give. */
 oc_status oc_result_read(const char *path, oc_result_file *file);
+/* The same, but a part keeps its findings: release them in any case. */
+oc_status oc_result_read_findings(const char *path, oc_result_file *file);
 
 /* These allow for the rounding of a printed row. */
 bool oc_same_frequency(double a_hz, double b_hz);

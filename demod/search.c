@@ -20,6 +20,13 @@ typedef struct {
     uint32_t fault_count, faulty_until; /* a fault is over once a check passes there or later */
 } search_loop;
 
+oc_status oc_search_state_copy(oc_search_state *to, const oc_search_state *from) {
+    OC_TRY(oc_toplist_copy(&to->toplist, &from->toplist));
+    to->templates_done = from->templates_done;
+    to->witnesses = from->witnesses;
+    return OC_OK;
+}
+
 static oc_status fill_queue(search_loop *loop) {
     oc_search *search = loop->search;
     oc_engine *engine = search->engine;
@@ -84,7 +91,7 @@ static oc_status check(search_loop *loop) {
         OC_TRY(collect_oldest(loop));
     const uint32_t done = search->state.templates_done;
     OC_TRY(search->engine->backend->check(search->engine, search->orbits[done - 1]));
-    loop->trusted = search->state;
+    OC_TRY(oc_search_state_copy(&loop->trusted, &search->state));
     loop->checked_at_seconds = loop->collected_at_seconds = oc_now_seconds();
     if (done >= loop->faulty_until)
         loop->fault_count = 0;
@@ -115,7 +122,7 @@ static oc_status roll_back(search_loop *loop) {
     const oc_device *device = &search->engine->device;
     loop->faulty_until =
         oc_max_u32(loop->faulty_until, search->state.templates_done + loop->queued_templates);
-    search->state = loop->trusted;
+    OC_TRY(oc_search_state_copy(&search->state, &loop->trusted));
     oc_set_error_message("%s (driver %s) gave wrong results: %s", device->name, device->driver,
                          oc_error_message());
     OC_TRY(search->report(search, true));
@@ -128,18 +135,28 @@ static oc_status roll_back(search_loop *loop) {
     return OC_OK;
 }
 
+static oc_status run(search_loop *loop) {
+    oc_search *search = loop->search;
+    const oc_sizes *sizes = &search->task->sizes;
+    if (search->state.toplist.length == 0)
+        OC_TRY(oc_toplist_reset(&search->state.toplist, oc_toplist_length(sizes->method)));
+    OC_TRY(oc_search_state_copy(&loop->trusted, &search->state));
+    if (oc_band_is_empty(sizes->band))
+        search->state.templates_done = search->template_count;
+    while (search->state.templates_done < search->template_count) {
+        const oc_status status = attempt(loop);
+        OC_TRY(status == OC_ERROR_DEVICE_WRONG ? roll_back(loop) : status);
+    }
+    return OC_OK;
+}
+
 oc_status oc_search_run(oc_search *search) {
     const oc_task *task = search->task;
     search_loop loop = {
         .search = search,
         .noise_thresholds = oc_noise_thresholds(task->settings.false_alarm, task->sizes.bin_count),
-        .trusted = search->state,
     };
-    if (oc_band_is_empty(task->sizes.band))
-        search->state.templates_done = search->template_count;
-    while (search->state.templates_done < search->template_count) {
-        const oc_status status = attempt(&loop);
-        OC_TRY(status == OC_ERROR_DEVICE_WRONG ? roll_back(&loop) : status);
-    }
-    return OC_OK;
+    const oc_status status = run(&loop);
+    oc_toplist_free(&loop.trusted.toplist);
+    return status;
 }

@@ -7,9 +7,12 @@
 /* All that a search has found. It says nothing of the back end, so any can continue it. */
 typedef struct {
     uint32_t templates_done;
-    oc_toplist toplist;
+    oc_toplist toplist;    /* owned: release it with oc_toplist_free() */
     oc_witness *witnesses; /* NULL, or room for every template of the search */
 } oc_search_state;
+
+/* The two then share the witnesses, but not the toplist. */
+oc_status oc_search_state_copy(oc_search_state *to, const oc_search_state *from);
 
 typedef struct oc_search oc_search;
 struct oc_search {

@@ -46,3 +46,15 @@ double oc_significance(uint32_t harmonics, double sum) {
     const double probability = noise_probability(harmonics, sum);
     return probability == 0 ? 320 : 0 - log10(probability);
 }
+
+/* Q(h, x) = exp(-x) (1 + x + .. + x^(h-1) / (h-1)!), and the last term is taken out of the sum. */
+double oc_uncapped_significance(uint32_t harmonics, double sum) {
+    if (sum < harmonics)
+        return oc_significance(harmonics, sum);
+    double relative_terms = 1, factorial = 1;
+    for (uint32_t k = 1; k < harmonics; k++) {
+        relative_terms = 1 + relative_terms * k / sum;
+        factorial *= k;
+    }
+    return (sum - (harmonics - 1) * log(sum) - log(relative_terms / factorial)) / M_LN10;
+}

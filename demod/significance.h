@@ -13,4 +13,7 @@ double oc_threshold_significance(float false_alarm, uint32_t bin_count);
 /* -log10 of the chance that noise gives a larger sum, or 320 where that chance underflows. */
 double oc_significance(uint32_t harmonics, double sum);
 
+/* The same with no cap, for the precise method. */
+double oc_uncapped_significance(uint32_t harmonics, double sum);
+
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     oc_band band;
     double sample_us;
     double padded_s; /* T */
+    oc_method method;
 } oc_sizes;
 
 oc_status oc_compute_sizes(const oc_settings *settings, uint32_t sample_count, double sample_us,

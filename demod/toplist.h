@@ -1,4 +1,4 @@
-/* The best sums so far: for each level, the 100 best bins.
+/* The best sums so far: for each level, the best sum of each of the best bins.
  *
  * Peaks have a total order (larger sum, then earlier template, then lower bin), so the content does
  * not depend on the order of adding. Threads, batches and resuming therefore change no row. */
@@ -6,23 +6,50 @@
 #define OC_TOPLIST_H
 
 #include "demod/harmonics.h"
+#include "demod/settings.h"
+#include "wrappers/status.h"
 
-enum { OC_TOPLIST_LENGTH = 100 };
+/* The precise method's list has room for a bright pulsar's harmonics, which it folds later. */
+enum { OC_TOPLIST_LENGTH = 100, OC_PRECISE_TOPLIST_LENGTH = 16384 };
 
 typedef struct {
     float sum;
     uint32_t template_id; /* its place in the bank, from 0 */
     uint32_t bin;         /* of the fundamental */
+    uint32_t highest_bin; /* of the highest harmonic */
 } oc_peak;
 
-/* All zeros is an empty list. Each level is sorted, best first. */
+/* All zeros is an empty list with no room. Release it with oc_toplist_free(). */
 typedef struct {
+    uint32_t length;
     uint32_t count[OC_LEVELS];
-    oc_peak peaks[OC_LEVELS][OC_TOPLIST_LENGTH];
+    oc_peak *peaks[OC_LEVELS]; /* a heap, with the worst peak first */
+    /* A hash table of each bin's place in the heap, plus 1; and each place's cell in the table. */
+    uint32_t *places[OC_LEVELS], *cells[OC_LEVELS];
+    uint32_t cell_log;
 } oc_toplist;
+
+static inline uint32_t oc_toplist_length(oc_method method) {
+    return method == OC_METHOD_PRECISE ? OC_PRECISE_TOPLIST_LENGTH : OC_TOPLIST_LENGTH;
+}
+
+static inline oc_peak oc_make_peak(float sum, uint32_t template_id, uint32_t level,
+                                   uint32_t highest_bin) {
+    return (oc_peak){sum, template_id, oc_fundamental_bin(highest_bin, level), highest_bin};
+}
+
+bool oc_peak_is_better(oc_peak a, oc_peak b);
+
+/* Empties the list, and gives it room for `length` peaks a level. */
+oc_status oc_toplist_reset(oc_toplist *list, uint32_t length);
+oc_status oc_toplist_copy(oc_toplist *to, const oc_toplist *from);
+void oc_toplist_free(oc_toplist *list);
 
 void oc_toplist_add(oc_toplist *list, uint32_t level, oc_peak peak);
 void oc_toplist_merge(oc_toplist *list, const oc_toplist *other);
+
+/* The peak of a fundamental bin, or NULL. */
+const oc_peak *oc_toplist_find(const oc_toplist *list, uint32_t level, uint32_t bin);
 
 /* Raises `thresholds` to what a sum must exceed to enter `list`, if it would lose a tie: that is,
  * if it comes from a later template, or from a higher bin of the latest one. */

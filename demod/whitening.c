@@ -1,5 +1,6 @@
 #include "demod/whitening.h"
 
+#include "demod/precise_whitening.h"
 #include "demod/running_median.h"
 #include "wrappers/memory.h"
 #include "wrappers/threads.h"
@@ -26,24 +27,30 @@ oc_bin_range oc_zapped_bins(const oc_sizes *sizes, oc_zap_band band) {
                        : (oc_bin_range){0, 0};
 }
 
-oc_status oc_fill_zapped_bins(const oc_task *task, oc_complex *spectrum) {
+oc_status oc_fill_bands(const oc_task *task, const oc_sizes *sizes, oc_zap_noise noise,
+                        oc_complex *spectrum) {
     gsl_set_error_handler_off();
     gsl_rng *generator = gsl_rng_alloc(gsl_rng_taus2);
     if (!generator)
         return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
-    gsl_rng_set(generator, (unsigned long)(int32_t)oc_float_bits(task->series[0]));
-    const double sigma = sqrt(task->settings.padding / 2.0);
+    gsl_rng_set(generator, (unsigned long)noise.seed);
     oc_status status = OC_OK;
     for (uint32_t band = 0; band < task->zaplist.count && status == OC_OK; band++) {
-        const oc_bin_range bins = oc_zapped_bins(&task->sizes, task->zaplist.bands[band]);
+        const oc_bin_range bins = oc_zapped_bins(sizes, task->zaplist.bands[band]);
         for (uint32_t bin = bins.first; bin < bins.first + bins.count; bin++) {
-            spectrum[bin].re = (float)gsl_ran_gaussian_ziggurat(generator, sigma);
-            spectrum[bin].im = (float)gsl_ran_gaussian_ziggurat(generator, sigma);
+            spectrum[bin].re = (float)gsl_ran_gaussian_ziggurat(generator, noise.sigma);
+            spectrum[bin].im = (float)gsl_ran_gaussian_ziggurat(generator, noise.sigma);
         }
         status = oc_task_poll(task);
     }
     gsl_rng_free(generator);
     return status;
+}
+
+oc_status oc_fill_zapped_bins(const oc_task *task, oc_complex *spectrum) {
+    const oc_zap_noise noise = {(int32_t)oc_float_bits(task->series[0]),
+                                sqrt(task->settings.padding / 2.0)};
+    return oc_fill_bands(task, &task->sizes, noise, spectrum);
 }
 
 static void flatten_block(void *context, unsigned thread, uint32_t block) {
@@ -107,6 +114,8 @@ static oc_status whiten(whitener *work) {
 oc_status oc_whiten(const oc_task *task, unsigned thread_count) {
     if (!task->settings.whiten)
         return OC_OK;
+    if (task->settings.method == OC_METHOD_PRECISE)
+        return oc_whiten_precisely(task, thread_count);
     whitener work = {.task = task, .thread_count = thread_count};
     const oc_status status = whiten(&work);
     for (unsigned thread = 0; thread < work.thread_count; thread++)

@@ -14,8 +14,16 @@ typedef struct {
 } oc_bin_range;
 oc_bin_range oc_zapped_bins(const oc_sizes *sizes, oc_zap_band band);
 
-/* Writes the seeded noise into the zapped bins of `spectrum`, and touches no others. The task's
- * series must not be whitened yet. */
+typedef struct {
+    int32_t seed;
+    double sigma;
+} oc_zap_noise;
+
+/* Writes noise into the zapped bins of a spectrum of these sizes, and touches no others. */
+oc_status oc_fill_bands(const oc_task *task, const oc_sizes *sizes, oc_zap_noise noise,
+                        oc_complex *spectrum);
+
+/* The same with the brp4 method's noise. The task's series must not be whitened yet. */
 oc_status oc_fill_zapped_bins(const oc_task *task, oc_complex *spectrum);
 
 #endif

@@ -12,13 +12,6 @@ static oc_status open_cpu(const oc_backend *backend, const oc_task *task, oc_eng
     return backend->load(*cpu, task);
 }
 
-static const oc_peak *find_bin(const oc_toplist *list, uint32_t level, uint32_t bin) {
-    for (uint32_t place = 0; place < list->count[level]; place++)
-        if (list->peaks[level][place].bin == bin)
-            return &list->peaks[level][place];
-    return NULL;
-}
-
 /* Each peak of `list` must be in `other`, unless it is near enough to `cuts` to have dropped out.
  */
 static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, oc_thresholds cuts,
@@ -26,7 +19,7 @@ static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, 
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
         for (uint32_t place = 0; place < list->count[level]; place++) {
             const oc_peak peak = list->peaks[level][place],
-                          *twin = find_bin(other, level, peak.bin);
+                          *twin = oc_toplist_find(other, level, peak.bin);
             const float allowed = tolerance * peak.sum + rounding_power;
             if (twin)
                 *largest = fmax(*largest, fabs((double)twin->sum / peak.sum - 1));
@@ -41,8 +34,12 @@ static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, 
     return OC_OK;
 }
 
-static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task,
-                               oc_orbit orbit, double *largest) {
+typedef struct {
+    oc_toplist expected, found;
+} toplists;
+
+static oc_status compare_toplists(oc_engine *engine, oc_engine *cpu, const oc_task *task,
+                                  oc_orbit orbit, toplists *lists, double *largest) {
     /* An FFT's rounding errors follow the whole energy, which matters beside a very bright signal.
      */
     double energy = 0;
@@ -50,16 +47,27 @@ static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task 
         energy += (double)task->series[n] * task->series[n];
     const float rounding_power = (float)(1e-10 * energy);
 
-    oc_toplist expected = {0}, found = {0};
+    oc_toplist *expected = &lists->expected, *found = &lists->found;
+    OC_TRY(oc_toplist_reset(expected, OC_TOPLIST_LENGTH));
+    OC_TRY(oc_toplist_reset(found, OC_TOPLIST_LENGTH));
     oc_batch batch = {.orbits = &orbit, .count = 1};
-    OC_TRY(oc_engine_run(cpu, &batch, &expected));
-    const oc_thresholds cpu_cuts = oc_toplist_raise(&expected, batch.thresholds);
+    OC_TRY(oc_engine_run(cpu, &batch, expected));
+    const oc_thresholds cpu_cuts = oc_toplist_raise(expected, batch.thresholds);
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         batch.thresholds.sum[level] = 0.99f * cpu_cuts.sum[level];
-    OC_TRY(oc_engine_run(engine, &batch, &found));
-    const oc_thresholds cuts = oc_toplist_raise(&found, cpu_cuts);
-    OC_TRY(find_peaks_in(&expected, &found, cuts, rounding_power, largest));
-    return find_peaks_in(&found, &expected, cuts, rounding_power, largest);
+    OC_TRY(oc_engine_run(engine, &batch, found));
+    const oc_thresholds cuts = oc_toplist_raise(found, cpu_cuts);
+    OC_TRY(find_peaks_in(expected, found, cuts, rounding_power, largest));
+    return find_peaks_in(found, expected, cuts, rounding_power, largest);
+}
+
+static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task,
+                               oc_orbit orbit, double *largest) {
+    toplists lists = {0};
+    const oc_status status = compare_toplists(engine, cpu, task, orbit, &lists, largest);
+    oc_toplist_free(&lists.expected);
+    oc_toplist_free(&lists.found);
+    return status;
 }
 
 oc_status oc_check_against_cpu(oc_engine *engine, const oc_task *task, oc_orbit orbit) {

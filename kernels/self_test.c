@@ -7,8 +7,8 @@
 #include "wrappers/memory.h"
 
 /* The first is wide enough for a contracted orbit map to pick other samples. The second is too fast
- * for the short cuts that rely on long runs. */
-static const oc_orbit test_orbits[] = {{97, 0.05f, 1.3f}, {23, 0.9f, 4.1f}};
+ * for the short cuts that rely on long runs. Only the precise method heeds their eccentricity. */
+static const oc_orbit test_orbits[] = {{97, 0.05f, 1.3f, 0.3, 2}, {23, 0.9f, 4.1f, 0.1, 5}};
 
 static oc_status run_self_test(oc_engine *engine, oc_task *task, uint32_t sample_count) {
     oc_recipe recipe = oc_default_recipe;
@@ -22,10 +22,14 @@ static oc_status run_self_test(oc_engine *engine, oc_task *task, uint32_t sample
     return oc_compare_stages(engine, &comparison, &(oc_differences){0});
 }
 
-oc_status oc_self_test(oc_engine *engine, bool two_pass, const oc_task *caller) {
+oc_status oc_self_test(oc_engine *engine, oc_method method, bool two_pass, const oc_task *caller) {
     oc_zap_band band = {59, 61};
     oc_task task = {
-        .settings = {.max_frequency_hz = 200, .padding = 3, .box_bins = 200, .whiten = true},
+        .settings = {.max_frequency_hz = 200,
+                     .padding = 3,
+                     .box_bins = 200,
+                     .whiten = true,
+                     .method = method},
         .zaplist = {&band, 1},
         .is_self_test = true,
         .poll = caller ? caller->poll : NULL,
@@ -39,6 +43,7 @@ oc_status oc_self_test(oc_engine *engine, bool two_pass, const oc_task *caller) 
 }
 
 oc_status oc_self_test_all(oc_engine *engine) {
-    OC_TRY(oc_self_test(engine, true, NULL));
-    return oc_self_test(engine, false, NULL);
+    OC_TRY(oc_self_test(engine, OC_METHOD_BRP4, true, NULL));
+    OC_TRY(oc_self_test(engine, OC_METHOD_PRECISE, true, NULL));
+    return oc_self_test(engine, OC_METHOD_BRP4, false, NULL);
 }

@@ -6,7 +6,7 @@
 
 /* The workunit's length is one for the two-pass
  * FFT or one for the library. `caller`, if not NULL, is polled meanwhile. */
-oc_status oc_self_test(oc_engine *engine, bool two_pass, const oc_task *caller);
+oc_status oc_self_test(oc_engine *engine, oc_method method, bool two_pass, const oc_task *caller);
 
 /* Both lengths. */
 oc_status oc_self_test_all(oc_engine *engine);

@@ -69,6 +69,7 @@ add_test_file(unit/test_bank_design.c)
 add_test_file(cli/test_banks.py)
 add_test_file(backend/test_conformance.c BACKENDS ${cpus} ${gpus})
 add_test_file(backend/test_indices.c BACKENDS reference ${cpus} ${gpus})
+add_test_file(backend/test_precise_indices.c BACKENDS reference cpu ${gpus})
 add_test_file(backend/test_production_bank.c BACKENDS cpu ${gpus})
 add_test_file(backend/test_search.c BACKENDS reference ${cpus} ${gpus})
 

@@ -11,12 +11,17 @@ typedef struct {
     double largest_difference;
 } recomputation;
 
+/* 0 unless the list is full. */
+static double last_sum_of(const oc_toplist *list, uint32_t level) {
+    return oc_toplist_raise(list, (oc_thresholds){{0}}).sum[level];
+}
+
 /* A bin just outside a full list counts as tied with the list's end. */
 static double sum_at(const oc_toplist *list, uint32_t level, uint32_t bin, double claimed_sum) {
-    for (uint32_t place = 0; place < list->count[level]; place++)
-        if (list->peaks[level][place].bin == bin)
-            return list->peaks[level][place].sum;
-    const double last_sum = list->peaks[level][OC_TOPLIST_LENGTH - 1].sum;
+    const oc_peak *peak = oc_toplist_find(list, level, bin);
+    if (peak)
+        return peak->sum;
+    const double last_sum = last_sum_of(list, level);
     return oc_same_power(last_sum, claimed_sum) ? last_sum : 0;
 }
 
@@ -49,7 +54,7 @@ static oc_status check_rows(recomputation *self) {
 /* With `is_final`, the peaks are the whole search's, and only rounding can push out the last. */
 static oc_status check_omissions(const oc_case *audited, const oc_toplist *peaks, bool is_final) {
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        const double last_sum = peaks->peaks[level][OC_TOPLIST_LENGTH - 1].sum;
+        const double last_sum = last_sum_of(peaks, level);
         for (uint32_t place = 0; place < peaks->count[level]; place++) {
             const oc_peak peak = peaks->peaks[level][place];
             const oc_candidate found = oc_case_candidate(audited, 1U << level, peak.bin, peak.sum);
@@ -88,16 +93,29 @@ static oc_status recompute(recomputation *self, oc_engine *engine) {
     return audited->witnesses ? check_witness(self) : OC_OK;
 }
 
-oc_status oc_recompute_templates(const oc_case *audited, oc_engine *engine, const uint32_t *places,
-                                 uint32_t count, double *largest_difference) {
-    oc_toplist best = {0};
-    /* The random templates are drawn last, and they are what exposes skipped work. */
-    for (uint32_t drawn = count; drawn-- > 0;) {
-        recomputation self = {audited, places[drawn], oc_case_template_id(audited, places[drawn])};
-        OC_TRY(recompute(&self, engine));
-        oc_toplist_merge(&best, &self.peaks);
-        *largest_difference = fmax(*largest_difference, self.largest_difference);
+static oc_status recompute_all(recomputation *self, oc_engine *engine, const uint32_t *places,
+                               uint32_t count, oc_toplist *best) {
+    const oc_case *audited = self->audited;
+    const uint32_t length = oc_toplist_length(audited->task.sizes.method);
+    OC_TRY(oc_own_fault(oc_toplist_reset(best, length)));
+    for (uint32_t drawn = 0; drawn < count; drawn++) {
+        self->place = places[drawn];
+        self->template_id = oc_case_template_id(audited, self->place);
+        OC_TRY(oc_own_fault(oc_toplist_reset(&self->peaks, length)));
+        OC_TRY(recompute(self, engine));
+        oc_toplist_merge(best, &self->peaks);
     }
     const bool has_all = count == audited->job->scope.template_count;
-    return has_all ? check_omissions(audited, &best, true) : OC_OK;
+    return has_all ? check_omissions(audited, best, true) : OC_OK;
+}
+
+oc_status oc_recompute_templates(const oc_case *audited, oc_engine *engine, const uint32_t *places,
+                                 uint32_t count, double *largest_difference) {
+    recomputation self = {audited};
+    oc_toplist best = {0};
+    const oc_status status = recompute_all(&self, engine, places, count, &best);
+    *largest_difference = fmax(*largest_difference, self.largest_difference);
+    oc_toplist_free(&self.peaks);
+    oc_toplist_free(&best);
+    return status;
 }

@@ -2,6 +2,9 @@
 
 #include "app/bench/measure.h"
 #include "wrappers/clock.h"
+#include "wrappers/hash.h"
+
+#include <stdlib.h>
 
 static const double most_pass_seconds = 2, most_log_seconds = 10;
 
@@ -9,18 +12,23 @@ typedef struct {
     const oc_workload *workload;
     oc_engine *engine;
     uint32_t pass_templates, pass_count;
-    oc_toplist first_pass;
+    oc_search_state state;
+    uint64_t first_pass_hash;
 } burner;
 
 /* One device gives the same bits every time, so any difference is a fault. */
 static oc_status run_pass(burner *self) {
-    oc_search_state state = {0};
-    OC_TRY(
-        oc_workload_search(self->workload, self->engine, self->pass_templates, INFINITY, &state));
+    self->state.templates_done = 0;
+    oc_toplist_free(&self->state.toplist);
+    OC_TRY(oc_workload_search(self->workload, self->engine, self->pass_templates, INFINITY,
+                              &self->state));
+    oc_findings findings;
+    OC_TRY(oc_list_findings(&self->state.toplist, self->workload->job.bank.orbits, &findings));
+    const uint64_t hash = oc_hash(0, findings.items, findings.count * sizeof *findings.items);
+    free(findings.items);
     if (self->pass_count++ == 0)
-        self->first_pass = state.toplist;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are the point
-    if (memcmp(&state.toplist, &self->first_pass, sizeof state.toplist) != 0)
+        self->first_pass_hash = hash;
+    if (hash != self->first_pass_hash)
         return OC_FAIL(OC_ERROR_DEVICE_WRONG,
                        "%s (driver %s) gave other results in pass %u than in pass 1",
                        self->engine->device.name, self->engine->device.driver, self->pass_count);
@@ -45,7 +53,7 @@ static oc_status burn(burner *self, double seconds) {
     const double log_seconds = fmin(most_log_seconds, seconds / 4);
     OC_TRY(oc_workload_load(self->workload, self->engine));
     OC_TRY(oc_templates_in(self->workload, self->engine, fmin(most_pass_seconds, log_seconds),
-                           &(oc_search_state){0}, &self->pass_templates));
+                           &self->state, &self->pass_templates));
     printf("Burning in %s: %s (%s)\n", engine->backend->name, engine->device.name,
            engine->device.driver);
     const double start_seconds = oc_now_seconds();
@@ -70,5 +78,6 @@ oc_status oc_burn_in(const oc_workload *workload, const oc_engine_request *reque
     OC_TRY(oc_open_engine(request, &self.engine));
     const oc_status status = burn(&self, seconds);
     oc_engine_close(self.engine);
+    oc_toplist_free(&self.state.toplist);
     return status;
 }

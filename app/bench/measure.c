@@ -94,16 +94,15 @@ static oc_status check_stages(const oc_workload *workload, oc_engine *engine,
                            : OC_FAIL(status, "%s: %s", engine->backend->name, oc_error_message());
 }
 
-oc_status oc_measure(const oc_workload *workload, oc_engine_request request, double total_seconds,
-                     oc_measurement *measurement) {
-    *measurement = (oc_measurement){0};
-    oc_search_state state = {0};
+static oc_status measure(const oc_workload *workload, oc_engine_request request,
+                         double total_seconds, oc_search_state *state,
+                         oc_measurement *measurement) {
     oc_engine *engine;
     oc_reset_peak_memory();
     const double start_seconds = oc_now_seconds();
     OC_TRY(oc_open_engine(&request, &engine));
     measurement->open_seconds = oc_now_seconds() - start_seconds;
-    oc_status status = time_whole(workload, engine, total_seconds, &state, measurement);
+    oc_status status = time_whole(workload, engine, total_seconds, state, measurement);
     if (status == OC_OK && engine->backend != &oc_reference_backend)
         status = check_stages(workload, engine, &measurement->differences);
     oc_engine_close(engine);
@@ -111,7 +110,16 @@ oc_status oc_measure(const oc_workload *workload, oc_engine_request request, dou
 
     request.options.stage_times = &measurement->stages;
     OC_TRY(oc_open_engine(&request, &engine));
-    status = time_stages(workload, engine, total_seconds / ROUNDS, &state, &measurement->stages);
+    status = time_stages(workload, engine, total_seconds / ROUNDS, state, &measurement->stages);
     oc_engine_close(engine);
+    return status;
+}
+
+oc_status oc_measure(const oc_workload *workload, oc_engine_request request, double total_seconds,
+                     oc_measurement *measurement) {
+    *measurement = (oc_measurement){0};
+    oc_search_state state = {0};
+    const oc_status status = measure(workload, request, total_seconds, &state, measurement);
+    oc_toplist_free(&state.toplist);
     return status;
 }

@@ -66,8 +66,10 @@ static oc_status refuse_retry(oc_search *search, bool rolled_back) {
 
 oc_status oc_workload_search(const oc_workload *workload, oc_engine *engine, uint32_t count,
                              double check_interval_seconds, oc_search_state *state) {
-    if (state->templates_done + count > workload->job.bank.count)
-        *state = (oc_search_state){0};
+    if (state->templates_done + count > workload->job.bank.count) {
+        state->templates_done = 0;
+        oc_toplist_free(&state->toplist);
+    }
     oc_search search = {
         .engine = engine,
         .task = &workload->task,

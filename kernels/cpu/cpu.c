@@ -29,8 +29,11 @@ typedef struct {
 } cpu_engine;
 
 static void resample(const cpu_engine *self, oc_orbit orbit, oc_resampling *resampling) {
-    self->kernels->find_runs(oc_make_orbit_map(&self->transform.sizes, orbit), &self->sine_table,
-                             resampling);
+    const oc_sizes *sizes = &self->transform.sizes;
+    if (sizes->method == OC_METHOD_PRECISE)
+        oc_find_precise_runs(oc_make_precise_map(sizes, orbit), resampling);
+    else
+        self->kernels->find_runs(oc_make_orbit_map(sizes, orbit), &self->sine_table, resampling);
     resampling->mean = oc_resampled_mean(resampling);
 }
 
@@ -53,11 +56,11 @@ static void search_template(void *context, unsigned thread, uint32_t place) {
 static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
     cpu_engine *self = (cpu_engine *)engine;
     self->batch = batch;
+    for (worker *own = self->workers; own < self->workers + self->worker_count; own++)
+        OC_TRY(oc_toplist_reset(&own->toplist, toplist->length));
     oc_parallel_for(self->worker_count, batch->count, search_template, self);
-    for (worker *own = self->workers; own < self->workers + self->worker_count; own++) {
+    for (worker *own = self->workers; own < self->workers + self->worker_count; own++)
         oc_toplist_merge(toplist, &own->toplist);
-        own->toplist = (oc_toplist){0};
-    }
     return OC_OK;
 }
 
@@ -86,6 +89,7 @@ static void unload(cpu_engine *self) {
         worker *own = &self->workers[self->worker_count - 1];
         oc_free_pages(own->resampling.runs);
         oc_cpu_spectrum_free(&own->spectrum);
+        oc_toplist_free(&own->toplist);
         *own = (worker){0};
     }
     oc_cpu_transform_free(&self->transform);

@@ -26,8 +26,8 @@ static void confirm(peak_search *search, uint32_t highest_bin) {
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
         if (!oc_sum_counts(search->band, highest_bin, level))
             continue;
-        const oc_peak peak = {oc_harmonic_sum(powers, level), search->template_id,
-                              oc_fundamental_bin(highest_bin, level)};
+        const oc_peak peak =
+            oc_make_peak(oc_harmonic_sum(powers, level), search->template_id, level, highest_bin);
         if (peak.sum > search->thresholds.sum[level])
             oc_toplist_add(search->toplist, level, peak);
         if (search->witness && level == OC_LEVELS - 1)

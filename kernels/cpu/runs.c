@@ -2,6 +2,37 @@
 
 #include "demod/sizes.h"
 
+/* The shift is monotonic between two knots, and at `last` it is no longer what it was at `same`. */
+static uint32_t first_change(oc_knot_pair delays, uint32_t knot_log, uint32_t same, uint32_t last) {
+    const int32_t shift = oc_shift_between(delays, knot_log, same);
+    while (same + 1 < last) {
+        const uint32_t middle = (same + last) / 2;
+        if (oc_shift_between(delays, knot_log, middle) == shift)
+            same = middle;
+        else
+            last = middle;
+    }
+    return last;
+}
+
+void oc_find_precise_runs(oc_precise_map map, oc_resampling *resampling) {
+    const uint32_t length = oc_precise_length(map), knot_samples = 1U << map.knot_log;
+    oc_run *open = resampling->runs;
+    open->shift = 0;
+    oc_knot_pair delays = {0, oc_knot_delay(map, 0)};
+    for (uint32_t first = 0; first < length; first += knot_samples) {
+        delays = (oc_knot_pair){delays.after, oc_knot_delay(map, first / knot_samples + 1)};
+        const uint32_t last = oc_min_u32(knot_samples, length - 1 - first);
+        for (uint32_t offset = 0; oc_shift_between(delays, map.knot_log, last) != open->shift;) {
+            offset = first_change(delays, map.knot_log, offset, last);
+            open->end = first + offset;
+            (++open)->shift = oc_shift_between(delays, map.knot_log, offset);
+        }
+    }
+    open->end = resampling->length = length;
+    resampling->run_count = (uint32_t)(open - resampling->runs) + 1;
+}
+
 /* Negative when `to` is before `from`. */
 static double range_sum(const float *series, int64_t from, int64_t to) {
     double sum = 0;

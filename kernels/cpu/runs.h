@@ -2,7 +2,7 @@
 #ifndef OC_RUNS_H
 #define OC_RUNS_H
 
-#include <stdint.h>
+#include "demod/precise_orbit.h"
 
 /* From the end of the run before it up to `end`, sample i copies source i + shift. */
 typedef struct {
@@ -19,6 +19,9 @@ typedef struct {
     uint32_t run_count, length;
     float mean;
 } oc_resampling;
+
+/* Sets the runs and the length. The brp4 method's map has a version for each instruction set. */
+void oc_find_precise_runs(oc_precise_map map, oc_resampling *resampling);
 
 /* The mean of the samples that the runs copy. */
 float oc_resampled_mean(const oc_resampling *resampling);

@@ -1,10 +1,11 @@
-/* What the GPU kernels and their host agree on. Every field is four bytes, so that C, CUDA and
- * OpenCL lay the structures out alike. */
+/* What the GPU kernels and their host agree on. Every field is four or eight bytes, so that C,
+ * CUDA and OpenCL lay the structures out alike. */
 #ifndef OC_DEVICE_LAYOUT_H
 #define OC_DEVICE_LAYOUT_H
 
 #include "demod/harmonics.h"
 #include "demod/orbit_map.h"
+#include "demod/precise_map.h"
 #include "kernels/device/spectrum_layout.h"
 
 /* A group of the two-pass FFT holds one row, or as many columns as have that many points. */
@@ -39,12 +40,17 @@
 #define OC_BY_CHUNKS 0
 #define OC_BY_MAP 1 /* some chunk has more than two shifts */
 #define OC_UNMOVED 2
+#define OC_BY_STEPS 3 /* the same for a precise map */
 
 typedef struct {
-    oc_orbit_map map;
+    union {
+        oc_orbit_map brp4;
+        oc_precise_map precise;
+    } map;
     uint32_t sampling;
     /* The rest start as zeros, and the kernels fill them in. */
     uint32_t length;
+    uint32_t source_end; /* past the last sample that is copied */
     float mean;
     float sample_energy, spectrum_energy; /* equal, by Parseval's theorem */
     uint32_t best_byte_sum, best_sum_bits;
@@ -58,7 +64,7 @@ typedef struct {
 
 typedef struct {
     float sum;
-    uint32_t bin;
+    uint32_t highest_bin;
     uint32_t place_and_level; /* the place in the batch, times 8, plus the level */
 } oc_gpu_peak;
 

@@ -108,20 +108,21 @@ OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const
            oc_join_halves(bits[0], 0, bits[1], 0);
 }
 
-/* The template's largest 16-harmonic sum has bytes within 16 of the largest bytes seen so far. */
+/* The template's largest 16-harmonic sum has bytes within 16 of the largest bytes seen so far.
+ * `known` is what other groups had seen when this one began, so no thread waits for memory here. */
 OC_INLINE uint32_t oc_witness_cut(oc_band band, uint32_t own_bin, const uint32_t *sums,
-                                  OC_GLOBAL oc_gpu_template *orbit, OC_LOCAL uint32_t *best) {
+                                  uint32_t known, OC_GLOBAL oc_gpu_template *orbit,
+                                  OC_LOCAL uint32_t *best) {
     uint32_t most = 0;
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
         most = max(most, max(sums[j], sums[j] << 16));
-    if (oc_sum_counts(band, own_bin, OC_LEVELS - 1) &&
-        oc_sum_counts(band, own_bin + OC_SUM_THREAD_BINS - 1, OC_LEVELS - 1))
-        oc_atomic_max(best, most >> 16);
+    const bool counts = oc_sum_counts(band, own_bin, OC_LEVELS - 1) &&
+                        oc_sum_counts(band, own_bin + OC_SUM_THREAD_BINS - 1, OC_LEVELS - 1);
+    oc_atomic_max(best, max(known, counts ? most >> 16 : 0));
     oc_barrier();
-    if (oc_thread() == 0)
-        *best = max(*best, oc_atomic_max(&orbit->best_byte_sum, *best));
-    oc_barrier();
+    if (oc_thread() == 0 && *best > known)
+        oc_atomic_max(&orbit->best_byte_sum, *best);
     return oc_screen_cut((float)*best, 1, OC_LEVELS - 1);
 }
 
@@ -139,27 +140,32 @@ typedef struct {
     OC_GLOBAL oc_gpu_peak *peaks;
 } oc_peak_sink;
 
-OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t bin) {
+OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
     const uint32_t index = oc_atomic_increment(&sink.batch->peak_count);
-    const oc_gpu_peak peak = {sum, bin, sink.place * 8 + level};
+    const oc_gpu_peak peak = {sum, highest_bin, sink.place * 8 + level};
     if (index < sink.search.peak_capacity)
         sink.peaks[index] = peak;
 }
 
-OC_INLINE void oc_offer_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t bin) {
+OC_INLINE void oc_offer_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
     if (sum > sink.search.thresholds.sum[level])
-        oc_emit_peak(sink, level, sum, bin);
+        oc_emit_peak(sink, level, sum, highest_bin);
     /* Positive floats order as their bits do. */
     if (level == OC_LEVELS - 1 && sink.search.wants_witness && sum > 0 &&
         oc_atomic_max(&sink.batch->templates[sink.place].best_sum_bits, oc_float_bits(sum)) <=
             oc_float_bits(sum))
-        oc_emit_peak(sink, OC_WITNESS_LEVEL, sum, bin);
+        oc_emit_peak(sink, OC_WITNESS_LEVEL, sum, highest_bin);
 }
 
 /* Of neighbouring sums with one fundamental, only the largest goes out. */
 OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint32_t own_bin,
                           uint64_t survivors, oc_peak_sink sink) {
     float largest[OC_LEVELS] = {0, 0, 0, 0, 0};
+    uint32_t largest_at[OC_LEVELS] = {0, 0, 0, 0, 0};
+    /* A lone survivor would otherwise keep its group waiting for some thirty idle rounds. */
+    OC_NO_UNROLL
+    while (survivors && !(survivors & 15))
+        survivors >>= 4, own_bin += 4;
     OC_NO_UNROLL
     for (uint32_t highest = own_bin; survivors; highest++, survivors >>= 1) {
         if (survivors & 1 && highest < sizes.band.harmonic_end) {
@@ -168,16 +174,18 @@ OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint3
             for (int k = 0; k < OC_MOST_HARMONICS; k++)
                 powers[k] = oc_slot_power(sizes, slot, oc_harmonic_bin(highest, k + 1));
             OC_UNROLL
-            for (int level = 0; level < OC_LEVELS; level++)
-                if (oc_sum_counts(sizes.band, highest, level))
-                    largest[level] = oc_greater(oc_harmonic_sum(powers, level), largest[level]);
+            for (int level = 0; level < OC_LEVELS; level++) {
+                const float sum = oc_harmonic_sum(powers, level);
+                if (oc_sum_counts(sizes.band, highest, level) && sum > largest[level])
+                    largest[level] = sum, largest_at[level] = highest;
+            }
         }
         OC_UNROLL
         for (int level = 0; level < OC_LEVELS; level++) {
             const uint32_t bin = oc_fundamental_bin(highest, level);
             if (largest[level] > 0 &&
                 (survivors == 1 || oc_fundamental_bin(highest + 1, level) != bin)) {
-                oc_offer_peak(sink, level, largest[level], bin);
+                oc_offer_peak(sink, level, largest[level], largest_at[level]);
                 largest[level] = 0;
             }
         }
@@ -211,6 +219,9 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     const uint32_t own_bin = staging.first_bin + oc_thread() * OC_SUM_THREAD_BINS;
     if (oc_thread() == 0)
         *best_byte_sum = 0;
+    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[work.place];
+    const uint32_t known =
+        search.wants_witness && oc_thread() == 0 ? oc_atomic_max(&orbit->best_byte_sum, 0U) : 0;
     uint32_t sums[OC_SUM_WORDS];
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
@@ -222,8 +233,7 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     survivors |= oc_add_round(staging, 12, sizes.band, own_bin, search, sums);
     uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale, OC_LEVELS - 1);
     if (search.wants_witness)
-        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, &batch->templates[work.place],
-                                      best_byte_sum));
+        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, known, orbit, best_byte_sum));
     survivors |= oc_survivors(sizes.band, own_bin, OC_LEVELS - 1, sums, cut);
     const oc_peak_sink sink = {search, work.place, batch, peaks};
     oc_confirm(sizes, slots + work.slot * sizes.slot_floats, own_bin, survivors, sink);

@@ -7,6 +7,7 @@ typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
+typedef long long int64_t;
 typedef unsigned long long uint64_t;
 #endif
 
@@ -42,6 +43,8 @@ typedef unsigned long long uint64_t;
 #define oc_atomic_min(target, value) atomicMin(target, value)
 #define oc_atomic_or(target, value) atomicOr(target, value)
 #define oc_leading_zeros(word) __clz(word)
+#define oc_count_bits(word) __popc(word)
+#define oc_multiply_high(a, b) __mul64hi(a, b)
 #define oc_float_bits(value) __float_as_uint(value)
 
 /* One half of each word, as a word; and the even or odd bytes of a word, each widened to a half. */

@@ -4,6 +4,7 @@ typedef uchar uint8_t;
 typedef ushort uint16_t;
 typedef int int32_t;
 typedef uint uint32_t;
+typedef long int64_t;
 typedef ulong uint64_t;
 
 #define OC_KERNEL(threads, groups_per_unit)                                                        \
@@ -29,6 +30,8 @@ typedef ulong uint64_t;
 #define oc_atomic_min(target, value) atomic_min(target, value)
 #define oc_atomic_or(target, value) atomic_or(target, value)
 #define oc_leading_zeros(word) clz(word)
+#define oc_count_bits(word) popcount(word)
+#define oc_multiply_high(a, b) mul_hi((long)(a), (long)(b))
 #define oc_float_bits(value) as_uint(value)
 #define oc_join_halves(low, low_half, high, high_half)                                             \
     as_uint((ushort2)((low_half) ? as_ushort2(low).y : as_ushort2(low).x,                          \

@@ -18,14 +18,25 @@ OC_INLINE uint32_t oc_source_by_chunk(uint2 chunk, uint32_t sample, uint32_t col
     return sample + chunk.x + (chunk.y >> column % OC_CHUNK_SAMPLES & 1);
 }
 
+/* In an entry of steps, `x` is the first sample's shift, and `y` has a bit for each later sample at
+ * which the shift moves by one. Its lowest bit says that it moves down. */
+OC_INLINE uint32_t oc_source_by_steps(uint2 chunk, uint32_t sample) {
+    const uint32_t steps = oc_count_bits(chunk.y & ((2U << sample % OC_CHUNK_SAMPLES) - 2));
+    return sample + chunk.x + (chunk.y & 1 ? 0 - steps : steps);
+}
+
 /* For a sample below the template's length. */
 OC_INLINE uint32_t oc_source_of(oc_gpu_sizes sizes, OC_GLOBAL const oc_gpu_template *orbit,
                                 OC_GLOBAL const oc_sine_table *sines, OC_GLOBAL const uint2 *table,
                                 uint32_t sample) {
     const uint32_t row = sample >> OC_ROW_LOG, column = sample % OC_ROW_POINTS;
-    if (orbit->sampling == OC_BY_CHUNKS)
-        return oc_source_by_chunk(table[oc_chunk_place(sizes, row, column)], sample, column);
-    return orbit->sampling == OC_BY_MAP ? oc_orbit_source(orbit->map, sines, sample) : sample;
+    if (orbit->sampling == OC_UNMOVED)
+        return sample;
+    if (orbit->sampling == OC_BY_MAP)
+        return oc_orbit_source(orbit->map.brp4, sines, sample);
+    const uint2 chunk = table[oc_chunk_place(sizes, row, column)];
+    return orbit->sampling == OC_BY_STEPS ? oc_source_by_steps(chunk, sample)
+                                          : oc_source_by_chunk(chunk, sample, column);
 }
 
 /* Adds a sample to the sum `x` and the energy `y`, `weight` times. */
@@ -56,7 +67,7 @@ oc_total_series(oc_gpu_sizes sizes, uint32_t group_count, OC_GLOBAL const float 
 OC_KERNEL(OC_GROUP_THREADS, 1)
 oc_find_lengths(OC_GLOBAL const oc_sine_table *sines, OC_GLOBAL oc_gpu_batch *batch) {
     OC_GLOBAL oc_gpu_template *orbit = &batch->templates[oc_layer()];
-    const oc_orbit_map map = orbit->map;
+    const oc_orbit_map map = orbit->map.brp4;
     int32_t sample = (int32_t)(map.sample_count - 1 - oc_thread());
     while (sample > 0 && !oc_orbit_is_inside(map, sines, sample))
         sample -= OC_GROUP_THREADS;
@@ -93,6 +104,15 @@ OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t place) {
            chunk_column * OC_CHUNK_SAMPLES;
 }
 
+OC_INLINE void oc_store_corrections(oc_gpu_sizes sizes, float2 totals, OC_LOCAL float *scratch,
+                                    OC_GLOBAL float *corrections) {
+    OC_GLOBAL float *parts =
+        corrections + (oc_layer() * (oc_table_chunks(sizes) / OC_GROUP_THREADS) + oc_group()) * 2 *
+                          OC_PARTIAL_SUMS;
+    oc_group_partial_sums(totals.x, OC_GROUP_THREADS, scratch, parts);
+    oc_group_partial_sums(totals.y, OC_GROUP_THREADS, scratch, parts + OC_PARTIAL_SUMS);
+}
+
 /* Each thread tries to prove one chunk. Teams of 32 threads then map their unproven chunks
  * together, a sample each. */
 OC_KERNEL(OC_GROUP_THREADS, 4)
@@ -104,7 +124,7 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers,
     OC_SHARED oc_chunk_shifts chunks[OC_GROUP_THREADS];
     OC_SHARED float scratch[OC_GROUP_THREADS];
     OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
-    const oc_orbit_map map = orbit->map;
+    const oc_orbit_map map = orbit->map.brp4;
     const uint32_t length = orbit->length, first = oc_chunk_start(sizes, oc_item());
     const uint32_t team = oc_thread() / OC_CHUNK_SAMPLES, member = oc_thread() % OC_CHUNK_SAMPLES;
     if (member == 0)
@@ -131,11 +151,9 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers,
         if (starts[chunk] + member < length)
             oc_map_sample(map, sines, series, starts[chunk] + member, &chunks[chunk], &totals);
     }
-    OC_GLOBAL float *parts =
-        corrections +
-        (oc_layer() * oc_table_chunks(sizes) / OC_GROUP_THREADS + oc_group()) * 2 * OC_PARTIAL_SUMS;
-    oc_group_partial_sums(totals.x, OC_GROUP_THREADS, scratch, parts);
-    oc_group_partial_sums(totals.y, OC_GROUP_THREADS, scratch, parts + OC_PARTIAL_SUMS);
+    oc_store_corrections(sizes, totals, scratch, corrections);
+    if (first < length && length <= first + OC_CHUNK_SAMPLES)
+        orbit->source_end = oc_orbit_source(map, sines, length - 1) + 1;
 
     uint2 entry = make_uint2(shift, 0);
     if (is_mapped) {
@@ -149,9 +167,8 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_gpu_layers layers,
 
 /* One group a template. */
 OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_find_means(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_table *sines,
-              OC_GLOBAL const float *series, OC_GLOBAL const float *corrections,
-              OC_GLOBAL oc_gpu_batch *batch) {
+oc_find_means(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const float *series,
+              OC_GLOBAL const float *corrections, OC_GLOBAL oc_gpu_batch *batch) {
     OC_SHARED float scratch[OC_GROUP_THREADS];
     OC_GLOBAL oc_gpu_template *orbit = &batch->templates[layers.first_template + oc_layer()];
     const uint32_t length = orbit->length;
@@ -163,8 +180,7 @@ oc_find_means(oc_gpu_sizes sizes, oc_gpu_layers layers, OC_GLOBAL const oc_sine_
         totals.x += part[0];
         totals.y += part[OC_PARTIAL_SUMS];
     }
-    const uint32_t unused =
-        length > 0 ? oc_orbit_source(orbit->map, sines, length - 1) + 1 : sizes.sample_count;
+    const uint32_t unused = length > 0 ? orbit->source_end : sizes.sample_count;
     for (uint32_t n = unused + oc_thread(); n < sizes.sample_count; n += OC_GROUP_THREADS)
         oc_tally(&totals, series[n], -1);
     totals = oc_group_totals(totals, scratch);

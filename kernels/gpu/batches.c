@@ -42,7 +42,7 @@ static oc_status queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigne
 static oc_status check_template(const oc_gpu_engine *self, const oc_gpu_template *done,
                                 uint32_t id) {
     const float allowed = energy_tolerance * fmaxf(done->sample_energy, self->sizes.series_energy);
-    if (done->length >= self->sizes.sample_count || !isfinite(done->mean))
+    if (done->length > self->sizes.sample_count || !isfinite(done->mean))
         return OC_FAIL(OC_ERROR_DEVICE_WRONG,
                        "at the resampling stage, template %u has length %u and mean %g", id,
                        done->length, done->mean);
@@ -62,7 +62,7 @@ static bool is_possible(const oc_gpu_engine *self, const oc_batch *batch, const 
     const float least = level == OC_WITNESS_LEVEL ? 0 : batch->thresholds.sum[level];
     return peak.sum > least &&
            peak.sum <= OC_MOST_HARMONICS * done->templates[place].spectrum_energy &&
-           peak.bin >= self->sizes.band.first_bin && peak.bin < self->sizes.band.fundamental_end;
+           oc_sum_counts(self->sizes.band, peak.highest_bin, oc_min_u32(level, OC_LEVELS - 1));
 }
 
 static oc_status take_peaks(const oc_gpu_engine *self, const oc_batch *batch,
@@ -76,12 +76,14 @@ static oc_status take_peaks(const oc_gpu_engine *self, const oc_batch *batch,
         if (!is_possible(self, batch, &mailbox->batch, peak))
             return OC_FAIL(OC_ERROR_DEVICE_WRONG,
                            "at the harmonic sums stage, %g at bin %u is impossible", peak.sum,
-                           peak.bin);
+                           peak.highest_bin);
         if (level == OC_WITNESS_LEVEL)
-            oc_witness_offer(&batch->witnesses[place], peak.sum, peak.bin);
+            oc_witness_offer(&batch->witnesses[place], peak.sum,
+                             oc_fundamental_bin(peak.highest_bin, OC_LEVELS - 1));
         else
-            oc_toplist_add(toplist, level,
-                           (oc_peak){peak.sum, batch->first_template_id + place, peak.bin});
+            oc_toplist_add(
+                toplist, level,
+                oc_make_peak(peak.sum, batch->first_template_id + place, level, peak.highest_bin));
     }
     return OC_OK;
 }

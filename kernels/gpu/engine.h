@@ -17,6 +17,7 @@ typedef enum {
     OC_TOTAL_SERIES,
     OC_FIND_LENGTHS,
     OC_MAP_CHUNKS,
+    OC_MAP_PRECISE_CHUNKS,
     OC_FIND_MEANS,
     OC_PAD_SAMPLES,
     OC_TAKE_POWERS,
@@ -57,7 +58,8 @@ typedef struct {
     uint32_t kernel_threads[OC_KERNEL_COUNT];
     oc_stage_times *stage_times;
     double stage_since_seconds;
-    bool passed_self_test[2]; /* with the library's FFT, and with the two-pass one */
+    /* For each method: with the library's FFT, and with the two-pass one. */
+    bool passed_self_test[OC_METHOD_PRECISE + 1][2];
 
     oc_gpu_pinned pinned;
     oc_mailbox *mailboxes; /* each has the mark of its own number */

@@ -16,6 +16,7 @@ static const struct {
     [OC_TOTAL_SERIES] = {"oc_total_series"},
     [OC_FIND_LENGTHS] = {"oc_find_lengths"},
     [OC_MAP_CHUNKS] = {"oc_map_chunks"},
+    [OC_MAP_PRECISE_CHUNKS] = {"oc_map_precise_chunks"},
     [OC_FIND_MEANS] = {"oc_find_means"},
     [OC_PAD_SAMPLES] = {"oc_pad_samples"},
     [OC_TAKE_POWERS] = {"oc_take_powers"},
@@ -73,11 +74,11 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
  * not. */
 static oc_status test_once(oc_gpu_engine *self, const oc_task *task) {
     const bool is_two_pass = oc_gpu_sizes_for(self, &task->sizes).is_two_pass;
-    if (self->passed_self_test[is_two_pass] || task->is_self_test)
+    if (self->passed_self_test[task->sizes.method][is_two_pass] || task->is_self_test)
         return OC_OK;
     const double start_seconds = oc_now_seconds();
-    OC_TRY(oc_self_test(&self->engine, is_two_pass, task));
-    self->passed_self_test[is_two_pass] = true;
+    OC_TRY(oc_self_test(&self->engine, task->sizes.method, is_two_pass, task));
+    self->passed_self_test[task->sizes.method][is_two_pass] = true;
     oc_log(OC_LOG_INFO, "Self-test passed in %.2f s", oc_now_seconds() - start_seconds);
     return OC_OK;
 }

@@ -91,8 +91,9 @@ static oc_status total_series(oc_gpu_engine *self) {
 }
 
 oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task) {
-    const bool whitens_on_device = task->settings.whiten && self->kernels[OC_FLATTEN] &&
-                                   task->settings.box_bins <= MOST_DEVICE_BOX_BINS;
+    const bool whitens_on_device =
+        task->settings.whiten && task->settings.method == OC_METHOD_BRP4 &&
+        self->kernels[OC_FLATTEN] && task->settings.box_bins <= MOST_DEVICE_BOX_BINS;
     if (!whitens_on_device)
         OC_TRY(oc_whiten(task, 1));
     oc_centre_series(task);

@@ -1,3 +1,4 @@
+#include "demod/precise_orbit.h"
 #include "kernels/gpu/engine.h"
 
 /* For the chain of kernels/device/chain.h. */
@@ -13,26 +14,39 @@ static oc_status write_batch(oc_gpu_engine *self, oc_mailbox *mailbox, uint32_t 
                                      oc_batch_bytes(count));
 }
 
+static oc_gpu_template make_template(const oc_sizes *sizes, oc_orbit orbit) {
+    if (sizes->method == OC_METHOD_BRP4)
+        return (oc_gpu_template){{.brp4 = oc_make_orbit_map(sizes, orbit)}, OC_BY_CHUNKS};
+    const bool steps_twice_in_a_chunk = oc_top_speed_over_c(orbit) * (OC_CHUNK_SAMPLES + 1) > 1;
+    return (oc_gpu_template){{.precise = oc_make_precise_map(sizes, orbit)},
+                             steps_twice_in_a_chunk ? OC_BY_STEPS : OC_BY_CHUNKS};
+}
+
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const oc_orbit *orbits,
                                  uint32_t count) {
     for (uint32_t place = 0; place < count; place++)
-        mailbox->batch.templates[place] =
-            (oc_gpu_template){oc_make_orbit_map(&self->task_sizes, orbits[place]), OC_BY_CHUNKS};
+        mailbox->batch.templates[place] = make_template(&self->task_sizes, orbits[place]);
     OC_TRY(oc_gpu_lap(self, NULL));
     OC_TRY(write_batch(self, mailbox, count));
     OC_TRY(oc_gpu_lap(self, "transfer"));
+    if (self->task_sizes.method == OC_METHOD_PRECISE) /* its lengths come with its chunks */
+        return OC_OK;
     return OC_LAUNCH(self, OC_FIND_LENGTHS, 1, count, OC_BUFFER(sines), OC_BUFFER(batch));
 }
 
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count) {
     const oc_gpu_layers layers = {first_template, 0};
     const uint32_t chunk_groups = oc_groups_for(self, self->sizes.chunk_rows * OC_ROW_CHUNKS);
-    OC_TRY(OC_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes),
-                     OC_VALUE(layers), OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(batch),
-                     OC_BUFFER(tables), OC_BUFFER(corrections)));
+    if (self->task_sizes.method == OC_METHOD_PRECISE)
+        OC_TRY(OC_LAUNCH(self, OC_MAP_PRECISE_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes),
+                         OC_VALUE(layers), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(tables),
+                         OC_BUFFER(corrections)));
+    else
+        OC_TRY(OC_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes),
+                         OC_VALUE(layers), OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(batch),
+                         OC_BUFFER(tables), OC_BUFFER(corrections)));
     OC_TRY(OC_LAUNCH(self, OC_FIND_MEANS, 1, count, OC_VALUE(self->sizes), OC_VALUE(layers),
-                     OC_BUFFER(sines), OC_BUFFER(series), OC_BUFFER(corrections),
-                     OC_BUFFER(batch)));
+                     OC_BUFFER(series), OC_BUFFER(corrections), OC_BUFFER(batch)));
     return oc_gpu_lap(self, "orbit");
 }
 

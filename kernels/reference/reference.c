@@ -1,5 +1,6 @@
 #include "kernels/reference/reference.h"
 
+#include "demod/precise_orbit.h"
 #include "demod/whitening.h"
 #include "wrappers/memory.h"
 
@@ -17,8 +18,23 @@ typedef struct {
     oc_real_fft *fft;
 } reference;
 
+static uint32_t pick_precise_sources(oc_precise_map map, uint32_t *sources) {
+    oc_knot_pair delays = {0, oc_knot_delay(map, 0)};
+    for (uint32_t i = 0; i < map.sample_count; i++) {
+        const uint32_t knot = i >> map.knot_log, offset = i - (knot << map.knot_log);
+        if (offset == 0)
+            delays = (oc_knot_pair){delays.after, oc_knot_delay(map, knot + 1)};
+        sources[i] = i + (uint32_t)oc_shift_between(delays, map.knot_log, offset);
+        if (sources[i] >= map.sample_count)
+            return i;
+    }
+    return map.sample_count;
+}
+
 /* Returns the resampled length. */
 static uint32_t pick_sources(reference *self, oc_orbit orbit) {
+    if (self->sizes.method == OC_METHOD_PRECISE)
+        return pick_precise_sources(oc_make_precise_map(&self->sizes, orbit), self->sources);
     const oc_orbit_map map = oc_make_orbit_map(&self->sizes, orbit);
     const oc_sine_table table = self->sine_table;
     const uint32_t length = oc_resampled_length(map, &table);
@@ -62,7 +78,7 @@ static void sum_harmonics(const reference *self, const oc_batch *batch, uint32_t
                 sum += self->powers[(i * harmonic * (16 / h) + 8) >> 4];
             if (sum > batch->thresholds.sum[level])
                 oc_toplist_add(toplist, level,
-                               (oc_peak){sum, batch->first_template_id + place, bin});
+                               (oc_peak){sum, batch->first_template_id + place, bin, i});
             if (h == OC_MOST_HARMONICS && sum > witness.sum)
                 witness = (oc_witness){sum, bin};
         }

@@ -53,17 +53,19 @@ class Result:
 
     def peaks(self) -> list[tuple[int, Row]]:
         """A part's whole toplist, with each peak's template."""
-        padded_s = next(float(line.split()[-1]) for line in self.header if "% Part:" in line)
+        part = next(line.split() for line in self.header if "% Part:" in line)
+        samples, sample_us, padding = int(part[8]), float(part[9]), float(part[12])
+        padded_s = int(padding * samples + 0.5) * sample_us * 1e-6
         peaks = (line.split()[2:] for line in self.header if line.startswith("% Peak:"))
         return [
             (
                 int(template),
                 Row(
-                    f"{int(fundamental) * (1 / padded_s):.12f}",
-                    " ".join(orbit),
+                    f"{(int(highest) * 16 // int(harmonics) + 8) // 16 * (1 / padded_s):.12f}",
+                    " ".join(orbit[:3]),
                     float(total) / math.sqrt(int(harmonics)),
                     int(harmonics),
                 ),
             )
-            for harmonics, fundamental, total, template, *orbit in peaks
+            for harmonics, highest, total, template, *orbit in peaks
         ]

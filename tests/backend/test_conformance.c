@@ -20,6 +20,9 @@ typedef struct {
 #define WHITE(padding)                                                                             \
     { 400, 0.999f, padding, 1000, true }
 
+#define PRECISE(false_alarm)                                                                       \
+    { 1000, false_alarm, 2, 1000, true, OC_METHOD_PRECISE }
+
 static conformance_case cases[] = {
     /* GPUs take two passes where the FFT's length is a multiple of 2^18. */
     {"padding_1", 1 << 18, WHITE(1)},
@@ -72,8 +75,16 @@ static conformance_case cases[] = {
     {"many_production_templates", 1 << 22, WHITE(3), FAINT, ONLY_GPUS, 14},
     {"many_long_templates", 1 << 23, {500, 0.999f, 1.5f, 1000, true}, BRIGHT, ONLY_GPUS, 8},
 
+    {"precise", 1 << 17, PRECISE(0.999f)},
+    {"precise_partly_filled", 200001, PRECISE(0.999f), INTERFERENCE, NOT_EMULATED},
+    {"precise_library", 16875, PRECISE(0.999f), .where = NOT_EMULATED},
+    {"precise_bright", 1 << 17, PRECISE(0.04f), BRIGHT},
+    {"precise_false_alarm_1", 1 << 17, PRECISE(1), NOISE, NOT_EMULATED},
+    {"precise_past_2^24", 3 << 23, PRECISE(0.999f), FAINT, ONLY_GPUS, 7},
+
     /* For simulators and sanitizers. */
     {"small_library", 4096, {900, 0.999f, 2, 50, true}, .template_count = 2},
+    {"small_precise", 2000, PRECISE(0.999f), .template_count = 2},
     {"small_two_pass", 1 << 15, {30, 0.999f, 8, 50, false}, NOISE, .template_count = 1},
 };
 
@@ -114,9 +125,11 @@ static void require_no_peaks(float value, bool whiten) {
     require_ok(tested.backend->load(tested_engine(), &task));
     oc_witness witness = {1, 1};
     oc_toplist toplist = {0};
+    require_ok(oc_toplist_reset(&toplist, OC_TOPLIST_LENGTH));
     const oc_batch batch = {&(oc_orbit){70, 0.01f, 1}, .count = 1, .witnesses = &witness};
     require_ok(oc_engine_run(tested_engine(), &batch, &toplist));
-    assert_memory_equal(&toplist, &(oc_toplist){0}, sizeof toplist);
+    assert_memory_equal(toplist.count, (uint32_t[OC_LEVELS]){0}, sizeof toplist.count);
+    oc_toplist_free(&toplist);
     assert_true(witness.sum == 0 && witness.bin == 0);
     free_task(&task);
 }

@@ -22,9 +22,10 @@ TEST(contracted_kernels_fail_at_the_resampling_stage) {
                                                        : (oc_gpu_code){source, strlen(source)};
     oc_engine *engine;
     require_ok(oc_gpu_open(&platform, &tested.request.options, &engine));
-    require_status(oc_self_test(engine, true, NULL), OC_ERROR_DEVICE_WRONG, "resampling stage");
+    require_status(oc_self_test(engine, OC_METHOD_BRP4, true, NULL), OC_ERROR_DEVICE_WRONG,
+                   "resampling stage");
     if (!tested_is_emulated())
-        require_status(oc_self_test(engine, false, NULL), OC_ERROR_DEVICE_WRONG,
+        require_status(oc_self_test(engine, OC_METHOD_BRP4, false, NULL), OC_ERROR_DEVICE_WRONG,
                        "resampling stage");
     oc_engine_close(engine);
     free(source);

@@ -70,17 +70,20 @@ static void compare_template(comparison *self, uint32_t place) {
                 expected->powers[bin]);
 }
 
+static double sum_up_to(const comparison *self, uint32_t place, uint32_t level, uint32_t highest) {
+    double sum = 0;
+    for (uint32_t k = 1; k <= 1U << level; k++)
+        sum += self->expected_powers[place][oc_harmonic_bin(highest, k * 16 >> level)];
+    return sum;
+}
+
 /* The largest sum of a fundamental bin, from the reference's powers. */
 static double expected_sum(const comparison *self, uint32_t place, uint32_t level, uint32_t bin) {
     const uint32_t harmonics = 1U << level, first = bin * harmonics - harmonics / 2;
     double best = -1;
     for (uint32_t highest = first; highest < first + harmonics; highest++) {
-        if (!oc_sum_counts(self->sizes.band, highest, level))
-            continue;
-        double sum = 0;
-        for (uint32_t k = 1; k <= harmonics; k++)
-            sum += self->expected_powers[place][oc_harmonic_bin(highest, k * 16 / harmonics)];
-        best = fmax(best, sum);
+        if (oc_sum_counts(self->sizes.band, highest, level))
+            best = fmax(best, sum_up_to(self, place, level, highest));
     }
     return best;
 }
@@ -95,10 +98,8 @@ static void require_real_sum(const comparison *self, uint32_t place, uint32_t le
 }
 
 static float sum_at(const oc_toplist *list, uint32_t level, uint32_t bin, float otherwise) {
-    for (uint32_t rank = 0; rank < list->count[level]; rank++)
-        if (list->peaks[level][rank].bin == bin)
-            return list->peaks[level][rank].sum;
-    return otherwise;
+    const oc_peak *peak = oc_toplist_find(list, level, bin);
+    return peak ? peak->sum : otherwise;
 }
 
 /* Near-ties may fall either way. So each peak found must be real, and each one expected must have
@@ -109,6 +110,10 @@ static void compare_level(const comparison *self, uint32_t level) {
         const oc_peak peak = found->peaks[level][rank];
         assert_true(peak.sum > self->thresholds.sum[level]);
         require_real_sum(self, peak.template_id - FIRST_TEMPLATE_ID, level, peak.bin, peak.sum);
+        assert_true(
+            is_near(peak.sum,
+                    sum_up_to(self, peak.template_id - FIRST_TEMPLATE_ID, level, peak.highest_bin),
+                    self->mean_power));
     }
     const float cut = oc_toplist_raise(found, self->thresholds).sum[level];
     for (uint32_t rank = 0; rank < expected->count[level]; rank++) {
@@ -133,7 +138,7 @@ static void run_batch(const comparison *self, side *one, bool wants_witnesses) {
     const oc_batch batch = {self->bank.orbits, FIRST_TEMPLATE_ID, self->bank.count,
                             self->thresholds, wants_witnesses ? one->witnesses : NULL};
     assert_true(batch.count <= one->engine->max_batch);
-    one->toplist = (oc_toplist){0};
+    require_ok(oc_toplist_reset(&one->toplist, oc_toplist_length(self->sizes.method)));
     memset(one->witnesses, 0x7f, sizeof one->witnesses);
     require_ok(oc_engine_run(one->engine, &batch, &one->toplist));
 }
@@ -159,6 +164,7 @@ static void load_side(side *one, oc_zaplist zaplist) {
 
 static void free_side(side *one) {
     free_task(&one->task);
+    oc_toplist_free(&one->toplist);
     free(one->seen.series);
     free(one->seen.sources);
 }
@@ -188,7 +194,7 @@ void require_conformance(oc_settings settings, const oc_recipe *recipe, oc_zapli
 
     require_ok(oc_synthesise_bank(recipe, template_count, &self.bank));
     /* The last orbit is too fast for the short cuts that rely on long runs. */
-    self.bank.orbits[template_count - 1] = (oc_orbit){2.3f, 0.09f, 4.1f};
+    self.bank.orbits[template_count - 1] = (oc_orbit){2.3f, 0.09f, 4.1f, 0.2, 1};
     for (uint32_t place = 0; place < template_count; place++)
         compare_template(&self, place);
     compare_peaks(&self);

@@ -13,16 +13,25 @@ static const oc_checkpoint_scope scope = {
 
 static oc_search_state write_state(oc_witness *witnesses) {
     oc_search_state state = {.templates_done = TEMPLATES_DONE, .witnesses = witnesses};
-    for (uint32_t bin = 0; bin < 400; bin++)
-        oc_toplist_add(&state.toplist, bin % 2 ? 1 : random_below(OC_LEVELS - 1),
-                       (oc_peak){(float)random_between(1, 99),
-                                 scope.first_template_id + random_below(TEMPLATES_DONE), bin});
+    require_ok(oc_toplist_reset(&state.toplist, OC_TOPLIST_LENGTH));
+    for (uint32_t bin = 0; bin < 400; bin++) {
+        const uint32_t level = bin % 2 ? 1 : random_below(OC_LEVELS - 1);
+        oc_toplist_add(&state.toplist, level,
+                       oc_make_peak((float)random_between(1, 99),
+                                    scope.first_template_id + random_below(TEMPLATES_DONE), level,
+                                    bin));
+    }
     require_ok(oc_checkpoint_write(path, &scope, MEMBER, &state));
     return state;
 }
 
+static void write_any_state(void) {
+    oc_search_state state = write_state(NULL);
+    oc_toplist_free(&state.toplist);
+}
+
 static oc_bytes good_file(void) {
-    write_state(NULL);
+    write_any_state();
     oc_bytes file;
     require_ok(oc_read_file(path, SIZE_MAX / 2, &file));
     return file;
@@ -48,12 +57,22 @@ TEST(a_state_comes_back_exactly) {
     oc_witness witnesses[TEMPLATES_DONE], read_witnesses[TEMPLATES_DONE];
     for (uint32_t place = 0; place < TEMPLATES_DONE; place++)
         witnesses[place] = (oc_witness){(float)random_between(1, 99), place};
-    const oc_search_state written = write_state(witnesses);
+    oc_search_state written = write_state(witnesses);
     oc_search_state read = {.witnesses = read_witnesses};
     uint32_t member;
     require_ok(oc_checkpoint_read(path, &scope, &member, &read));
     assert_true(member == MEMBER && read.templates_done == TEMPLATES_DONE);
-    assert_memory_equal(&read.toplist, &written.toplist, sizeof read.toplist);
+    assert_int_equal(read.toplist.length, written.toplist.length);
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        assert_int_equal(read.toplist.count[level], written.toplist.count[level]);
+        for (uint32_t place = 0; place < written.toplist.count[level]; place++) {
+            const oc_peak *peak = &written.toplist.peaks[level][place];
+            assert_memory_equal(oc_toplist_find(&read.toplist, level, peak->bin), peak,
+                                sizeof *peak);
+        }
+    }
+    oc_toplist_free(&read.toplist);
+    oc_toplist_free(&written.toplist);
     assert_memory_equal(read_witnesses, witnesses, sizeof witnesses);
 }
 
@@ -89,7 +108,7 @@ TEST(another_format_is_refused) {
 }
 
 TEST(a_state_that_does_not_fit_the_job_is_refused) {
-    write_state(NULL);
+    write_any_state();
     require_refused(&(oc_checkpoint_scope){78, 3, 10, 50}, "other inputs or options");
     require_refused(&(oc_checkpoint_scope){77, 0, 10, 50}, "damaged");
     require_refused(&(oc_checkpoint_scope){77, 3, 0, 50}, "damaged");

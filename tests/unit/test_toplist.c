@@ -20,23 +20,47 @@ static int best_first(const void *first, const void *second) {
     return (int)a->bin - (int)b->bin;
 }
 
-static void require_best_of(const oc_toplist *list, oc_peak *peaks, uint32_t count) {
+static const oc_orbit orbits[TEMPLATE_COUNT] = {{100, 0, 0}, {200, 1, 2}};
+
+static oc_toplist empty_list(void) {
+    oc_toplist list = {0};
+    require_ok(oc_toplist_reset(&list, OC_TOPLIST_LENGTH));
+    return list;
+}
+
+/* Releases the list. */
+static oc_findings findings_of(oc_toplist *list) {
+    oc_findings findings;
+    require_ok(oc_list_findings(list, orbits, &findings));
+    oc_toplist_free(list);
+    return findings;
+}
+
+/* Releases the findings. */
+static void require_best_found(oc_findings findings, oc_peak *peaks, uint32_t count) {
     qsort(peaks, count, sizeof *peaks, best_first);
-    oc_toplist model = {0};
+    uint32_t kept = 0;
     bool is_taken[BIN_COUNT] = {false};
-    for (uint32_t place = 0; place < count && model.count[LEVEL] < OC_TOPLIST_LENGTH; place++) {
-        if (!is_taken[peaks[place].bin])
-            model.peaks[LEVEL][model.count[LEVEL]++] = peaks[place];
+    for (uint32_t place = 0; place < count && kept < OC_TOPLIST_LENGTH; place++) {
+        if (!is_taken[peaks[place].bin]) {
+            assert_true(kept < findings.count && findings.items[kept].level == LEVEL);
+            assert_memory_equal(&findings.items[kept++].peak, &peaks[place], sizeof *peaks);
+        }
         is_taken[peaks[place].bin] = true;
     }
-    assert_memory_equal(list, &model, sizeof model);
+    assert_int_equal(findings.count, kept);
+    free(findings.items);
+}
+
+static void require_best_of(oc_toplist *list, oc_peak *peaks, uint32_t count) {
+    require_best_found(findings_of(list), peaks, count);
 }
 
 TEST(keeps_the_best_sum_of_the_best_bins) {
     oc_peak peaks[PEAK_COUNT];
     for (uint32_t count = 1; count < PEAK_COUNT; count += 1 + count / 8) {
         make_peaks(peaks);
-        oc_toplist list = {0};
+        oc_toplist list = empty_list();
         for (uint32_t place = 0; place < count; place++)
             oc_toplist_add(&list, LEVEL, peaks[place]);
         require_best_of(&list, peaks, count);
@@ -48,19 +72,28 @@ TEST(splitting_and_merging_change_nothing) {
     oc_peak peaks[PEAK_COUNT];
     for (int round = 0; round < 50; round++) {
         make_peaks(peaks);
-        oc_toplist parts[PART_COUNT] = {0}, whole = {0};
+        oc_toplist parts[PART_COUNT], whole = empty_list();
+        for (int part = 0; part < PART_COUNT; part++)
+            parts[part] = empty_list();
         for (uint32_t place = 0; place < PEAK_COUNT; place++)
             oc_toplist_add(&parts[random_below(PART_COUNT)], LEVEL, peaks[place]);
         for (int part = 0; part <= PART_COUNT; part++) /* the first is merged twice */
             oc_toplist_merge(&whole, &parts[(round + part) % PART_COUNT]);
         require_best_of(&whole, peaks, PEAK_COUNT);
+        oc_findings joined = {0};
+        for (int part = 0; part < PART_COUNT; part++) {
+            const oc_findings found = findings_of(&parts[part]);
+            require_ok(oc_join_findings(&joined, found, OC_TOPLIST_LENGTH));
+            free(found.items);
+        }
+        require_best_found(joined, peaks, PEAK_COUNT);
     }
 }
 
 TEST(raised_thresholds_lose_nothing) {
     oc_peak peaks[PEAK_COUNT];
     make_peaks(peaks);
-    oc_toplist list = {0};
+    oc_toplist list = empty_list();
     oc_thresholds thresholds = {{0}};
     for (uint32_t id = 0; id < TEMPLATE_COUNT; id++) {
         thresholds = oc_toplist_raise(&list, thresholds);
@@ -72,15 +105,16 @@ TEST(raised_thresholds_lose_nothing) {
     require_best_of(&list, peaks, PEAK_COUNT);
 }
 
-static oc_candidates ranked(const oc_toplist *list) {
-    static const oc_orbit orbits[] = {{100, 0, 0}, {200, 1, 2}};
+static oc_candidates ranked(oc_toplist *list) {
+    const oc_findings findings = findings_of(list);
     oc_candidates rows;
-    oc_rank_candidates(list, &(oc_sizes){.padded_s = 4}, orbits, &rows);
+    require_ok(oc_rank_candidates(findings, &(oc_sizes){.padded_s = 4}, 1, &rows));
+    free(findings.items);
     return rows;
 }
 
 TEST(rows_go_by_significance_then_power_then_bin) {
-    oc_toplist list = {0};
+    oc_toplist list = empty_list();
     oc_toplist_add(&list, 0, (oc_peak){30, 0, 10});
     oc_toplist_add(&list, 0, (oc_peak){30, 0, 11});
     oc_toplist_add(&list, 4, (oc_peak){40, 0, 10}); /* less significant than its bin's other sum */
@@ -98,7 +132,7 @@ TEST(rows_go_by_significance_then_power_then_bin) {
 }
 
 TEST(there_are_at_most_a_hundred_rows) {
-    oc_toplist list = {0};
+    oc_toplist list = empty_list();
     for (uint32_t bin = 0; bin < 500; bin++)
         oc_toplist_add(&list, bin % OC_LEVELS, (oc_peak){50, 0, bin});
     const oc_candidates found = ranked(&list);

@@ -92,8 +92,10 @@ class Audit(ValidatorCase):
         self.search(*search, "--no-of-templates", 4)
         header = [line.split() for line in lines_of("result.cand") if line.startswith("% P")]
         taken, spares = {line.split()[0] for line in rows[1:]}, []
-        for _, _, harmonics, fundamental, total, _, *orbit in header[1:]:
-            frequency = f"{int(fundamental) * (1 / float(header[0][-1])):.12f}"
+        padded_s = 3 * int(header[0][8]) * float(header[0][9]) * 1e-6
+        for _, _, harmonics, highest, total, _, *orbit, _, _ in header[1:]:
+            fundamental = (int(highest) * 16 // int(harmonics) + 8) // 16
+            frequency = f"{fundamental * (1 / padded_s):.12f}"
             power = float(total) / math.sqrt(int(harmonics))
             if frequency not in taken and float(total) > 820:
                 spares.append((power, f"{frequency} {' '.join(orbit)} {power:g} 320 {harmonics}"))

@@ -46,8 +46,8 @@ class Check(ValidatorCase):
             (b"", "does not end with %DONE%"),
             (GOOD.encode(), "does not end with %DONE%"),
             (gzip.compress(b"%DONE%\n")[:-6], "truncated"),
-            (gzip.compress(b"\n" * 2**21 + b"%DONE%\n"), "limit"),
-            (gzip.compress(b"") * 2**16 + gzip.compress(b"%DONE%\n"), "limit"),
+            (gzip.compress(b"\n" * 2**25 + b"%DONE%\n"), "limit"),
+            (gzip.compress(b"") * 2**20 + gzip.compress(b"%DONE%\n"), "limit"),
         ):
             with self.subTest(words):
                 Path("result").write_bytes(content)

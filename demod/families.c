@@ -1,0 +1,197 @@
+#include "demod/families.h"
+
+#include "demod/sightings.h"
+#include "demod/significance.h"
+#include "wrappers/memory.h"
+
+#include <stdlib.h>
+
+enum { MOST_LINES = 1024, MOST_UNSEEN_LINES = 8, TOP_LEVEL = OC_LEVELS - 1 };
+
+/* A row, and the power of each of its harmonics as far as the findings show them. */
+typedef struct {
+    const oc_sighting *head;
+    double spin_bins, spin_error_bins;
+    uint32_t line_count;
+    float line_powers[MOST_LINES + 1]; /* from 1 */
+} family;
+
+typedef struct {
+    oc_sightings sightings;
+    const oc_sighting **ranked;
+    oc_thresholds noise, cuts; /* a sum that is not listed is at most its level's cut */
+    oc_band band;
+    double resolution_bins; /* one cycle over the observation */
+    family *families;
+    uint32_t family_count;
+} folder;
+
+/* How far a peak may lie from its line. */
+static double slack_bins(const folder *self) {
+    return 0.5 + self->resolution_bins / 2;
+}
+
+/* A line above the fundamentals shows only as the highest harmonic of some sum. */
+static uint32_t level_showing(const folder *self, double line_bin) {
+    uint32_t level = 0;
+    while (level < TOP_LEVEL && line_bin / (1U << level) >= self->band.fundamental_end)
+        level++;
+    return level;
+}
+
+static const oc_sighting *find_line(const folder *self, double line_bin, double error_bins) {
+    const uint32_t level = level_showing(self, line_bin);
+    return oc_strongest_near(&self->sightings, level, line_bin / (1U << level),
+                             (error_bins + slack_bins(self)) / (1U << level) + (level > 0));
+}
+
+/* Follows the harmonics upward. Each strong one sharpens the spin, and so the next one's place. */
+static void trace_lines(const folder *self, family *own) {
+    const uint32_t harmonics = own->head->row.harmonics;
+    const double mean_power = own->head->sum / harmonics;
+    uint32_t last_seen = harmonics;
+    for (uint32_t n = 1; n <= oc_min_u32(MOST_LINES, 2 * oc_max_u32(last_seen, 2 * harmonics));
+         n++) {
+        const double line_bin = n * own->spin_bins;
+        const oc_sighting *seen = n <= last_seen + MOST_UNSEEN_LINES
+                                      ? find_line(self, line_bin, n * own->spin_error_bins)
+                                      : NULL;
+        const double unseen_power = fmin(mean_power, self->cuts.sum[level_showing(self, line_bin)]);
+        own->line_powers[n] = (float)(seen ? seen->sum : unseen_power);
+        own->line_count = n;
+        if (!seen)
+            continue;
+        last_seen = oc_max_u32(last_seen, n);
+        if (n > harmonics && seen->level == 0 && seen->sum > 2 * self->noise.sum[0]) {
+            own->spin_bins = seen->bin / n;
+            own->spin_error_bins = slack_bins(self) / n;
+        }
+    }
+}
+
+/* The share of a line's power that can reach harmonic `m` of a sighting. */
+static double leakage(const folder *self, const family *own, uint32_t n, const oc_sighting *other,
+                      uint32_t m) {
+    const double bin = m * other->bin;
+    const double smear_bins = own->head->template_id == other->template_id
+                                  ? 0
+                                  : bin * (own->head->wander + other->wander);
+    const double gap_bins =
+        fabs(bin - n * own->spin_bins) - n * own->spin_error_bins - smear_bins - slack_bins(self);
+    const double gap_rad = M_PI * fmax(0, gap_bins) / self->resolution_bins;
+    return 1 / (1 + gap_rad * gap_rad);
+}
+
+static double power_from(const folder *self, const family *own, const oc_sighting *other,
+                         uint32_t m) {
+    const double below = floor(m * other->bin / own->spin_bins);
+    double power = 0;
+    for (uint32_t n = (uint32_t)fmin(below, MOST_LINES + 1); n <= below + 1 && n <= own->line_count;
+         n++)
+        power += own->line_powers[n] * leakage(self, own, n, other, m);
+    return power;
+}
+
+/* The part of a sum that the rows so far cannot account for. Noise beats with what leaks from a
+ * line, hence twice the power. */
+static double unexplained_sum(const folder *self, const oc_sighting *sighting) {
+    double powers[OC_MOST_HARMONICS + 1] = {0}, left = sighting->sum;
+    for (const family *own = self->families;
+         own < self->families + self->family_count && left > self->noise.sum[sighting->level];
+         own++) {
+        if (leakage(self, own, 1, sighting, 1) == 1)
+            return 0;
+        for (uint32_t m = 1; m <= sighting->row.harmonics; m++) {
+            const double power = fmax(powers[m], 2 * power_from(self, own, sighting, m));
+            left -= power - powers[m];
+            powers[m] = power;
+        }
+    }
+    return left;
+}
+
+/* Whether the harmonics of `slower` between those of `faster` hold power of their own, and in more
+ * than one line. */
+static bool is_true_spin(const folder *self, const oc_sighting *slower, const oc_sighting *faster,
+                         uint32_t ratio) {
+    uint32_t shared_level = 0;
+    while (1U << shared_level < OC_MOST_HARMONICS / ratio)
+        shared_level++;
+    const oc_sighting *shared =
+        oc_strongest_near(&self->sightings, shared_level, faster->bin, slack_bins(self));
+    const double shared_sum = shared ? shared->sum : self->cuts.sum[shared_level];
+    double brightest_line = 0;
+    for (uint32_t m = 1; m <= OC_MOST_HARMONICS; m++) {
+        const oc_sighting *line = m % ratio ? find_line(self, m * slower->bin, 1) : NULL;
+        brightest_line = fmax(brightest_line, line ? line->sum : 0);
+    }
+    return unexplained_sum(self, slower) - shared_sum - brightest_line >
+           fmax(self->noise.sum[TOP_LEVEL], shared_sum * (ratio - 1) / 4);
+}
+
+/* Sixteen harmonics of a multiple can outweigh those of the spin itself, where pulses are narrow
+ * or red noise hides the first few. */
+static const oc_sighting *true_spin_of(const folder *self, const oc_sighting *head) {
+    static const uint32_t ratios[] = {2, 3, 5, 7};
+    for (size_t place = 0; place < OC_COUNT_OF(ratios) && head->level >= TOP_LEVEL - 1;) {
+        const oc_sighting *slower =
+            oc_strongest_near(&self->sightings, TOP_LEVEL, head->bin / ratios[place],
+                              slack_bins(self) / OC_MOST_HARMONICS * 2);
+        if (slower && slower->bin < head->bin && is_true_spin(self, slower, head, ratios[place]))
+            head = slower;
+        else
+            place++;
+    }
+    return head;
+}
+
+static int best_first(const void *first, const void *second) {
+    return oc_best_candidate_first(&(*(const oc_sighting *const *)first)->row,
+                                   &(*(const oc_sighting *const *)second)->row);
+}
+
+static void set_cuts(folder *self, oc_findings findings) {
+    self->cuts = self->noise;
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const uint32_t *starts = self->sightings.level_starts + level;
+        if (starts[1] - starts[0] == OC_PRECISE_TOPLIST_LENGTH)
+            self->cuts.sum[level] = findings.items[starts[1] - 1].peak.sum;
+    }
+}
+
+static oc_status fold(folder *self, oc_findings findings, const oc_sizes *sizes) {
+    OC_TRY(oc_list_sightings(findings, sizes, &self->sightings));
+    set_cuts(self, findings);
+    OC_NEW(self->families, OC_MAX_CANDIDATES);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+    OC_NEW(self->ranked, findings.count + 1);
+    for (uint32_t place = 0; place < findings.count; place++)
+        self->ranked[place] = &self->sightings.items[place];
+    qsort(self->ranked, findings.count, sizeof(const oc_sighting *), best_first);
+    for (uint32_t place = 0; place < findings.count && self->family_count < OC_MAX_CANDIDATES;
+         place++) {
+        const oc_sighting *sighting = self->ranked[place];
+        if (unexplained_sum(self, sighting) <= self->noise.sum[sighting->level])
+            continue;
+        const oc_sighting *head = true_spin_of(self, sighting);
+        family *own = &self->families[self->family_count++];
+        *own = (family){head, head->bin, slack_bins(self) / head->row.harmonics};
+        trace_lines(self, own);
+    }
+    return OC_OK;
+}
+
+oc_status oc_fold_families(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                           oc_candidates *candidates) {
+    folder self = {.noise = oc_noise_thresholds(false_alarm, sizes->bin_count),
+                   .band = sizes->band,
+                   .resolution_bins = (double)sizes->fft_length / sizes->sample_count};
+    const oc_status status = fold(&self, findings, sizes);
+    for (candidates->count = 0; candidates->count < self.family_count; candidates->count++)
+        candidates->rows[candidates->count] = self.families[candidates->count].head->row;
+    qsort(candidates->rows, candidates->count, sizeof *candidates->rows, oc_best_candidate_first);
+    free(self.sightings.items);
+    free(self.ranked);
+    free(self.families);
+    return status;
+}

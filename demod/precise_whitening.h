@@ -1,0 +1,9 @@
+/* The precise method's whitening; docs/precise.md defines it. */
+#ifndef OC_PRECISE_WHITENING_H
+#define OC_PRECISE_WHITENING_H
+
+#include "demod/task.h"
+
+oc_status oc_whiten_precisely(const oc_task *task, unsigned thread_count);
+
+#endif

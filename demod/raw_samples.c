@@ -89,7 +89,7 @@ static oc_status refuse_non_finite(const char *path, const float *piece, uint32_
 
 static oc_status read_stretch(const oc_raw_samples *raw, oc_stretch stretch,
                               oc_observation *observation, summary *seen) {
-    float scratch[PIECE_SAMPLES], opening = 0;
+    float scratch[PIECE_SAMPLES] = {0}, opening = 0;
     for (uint32_t first = stretch.first; first < stretch.end; first += PIECE_SAMPLES) {
         const uint32_t count = oc_min_u32(stretch.end - first, PIECE_SAMPLES);
         float *piece = observation->samples ? observation->samples + first : scratch;

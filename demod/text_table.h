@@ -11,12 +11,12 @@ enum { OC_TABLE_MAX_COLUMNS = 5 };
 
 typedef struct {
     unsigned column_count;
+    unsigned longer_counts;   /* bit n allows n columns too; absent values are NAN */
     const char *column_names; /* for messages */
     uint32_t max_rows;
+    unsigned item_bytes;
     /* Checks one row of finite numbers and stores it as an item of `item_bytes`. */
     oc_status (*store_row)(const double *values, void *item);
-    unsigned item_bytes;
-    unsigned longer_counts; /* bit n allows n columns too; absent values are NAN */
     /* A letter that may start a row. Such rows have their own function, or a reason for refusal. */
     char mark;
     oc_status (*store_marked_row)(const double *values, void *item);

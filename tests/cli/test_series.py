@@ -193,9 +193,12 @@ class Methods(SeriesCase):
         series, workunit = write_presto(), TESTDATA / "binary.bin4"
         for arguments, expected in (
             ([workunit], "-f 250 -A 0.04 -P 1 -B 1000"),
-            ([workunit, "--method", "precise"], "-f 1000 -A 0.04 -P 2 -B 1000 -W"),
-            ([series], "-f 1000 -A 0.04 -P 2 -B 1000 -W"),
-            ([series, "-f", 250, "-P", 1, "-A", 0.5, "-B", 300], "-f 250 -A 0.5 -P 1 -B 300 -W"),
+            ([workunit, "--method", "precise"], "-f 1000 -A 0.04 -P 2 -B 1000 -W --method precise"),
+            ([series], "-f 1000 -A 0.04 -P 2 -B 1000 -W --method precise"),
+            (
+                [series, "-f", 250, "-P", 1, "-A", 0.5, "-B", 300],
+                "-f 250 -A 0.5 -P 1 -B 300 -W --method precise",
+            ),
             ([series, *BRP4], "-f 250 -A 0.04 -P 1 -B 100 -W"),
             ([series, *BRP4, "-B", 1000], "-f 250 -A 0.04 -P 1 -B 1000 -W"),
         ):
@@ -225,8 +228,8 @@ class Methods(SeriesCase):
 class RealFiles(SeriesCase):
     def test_a_real_pulsar_comes_first(self):
         for suffix in ("dat", "tim"):
-            found_hz = self.best_hz("-i", OBSERVATIONS / f"GBT_J1807-0847.{suffix}", *BRP4)
-            self.assertAlmostEqual(found_hz, 6.108, delta=0.02)
+            found_hz = self.best_hz("-i", OBSERVATIONS / f"GBT_J1807-0847.{suffix}")
+            self.assertAlmostEqual(found_hz, 6.108, delta=0.002)
 
     def test_other_programs_headers(self):
         for name, label, value in (

@@ -54,7 +54,7 @@ class Packages(Case):
 
     def test_no_file_names_the_checkout_or_the_build(self):
         for name, content in files_of(self.tree).items():
-            for folder in (ROOT / "demod", ROOT / "boinc", ROOT / "scripts", BUILD):
+            for folder in (ROOT / "demod", ROOT / "cmake", ROOT / "scripts", BUILD):
                 self.assertFalse(os.fsencode(folder) in content, f"{name} names {folder}")
 
     def test_a_search_gives_the_known_rows_and_the_validator_takes_them(self):

@@ -2,7 +2,7 @@ find_package(GSL REQUIRED)
 
 add_library(oc_demod STATIC
   backend.c bank.c candidates.c checkpoint.c job.c job_run.c orbit.c result.c running_median.c
-  search.c significance.c sizes.c synthesis.c text_table.c toplist.c whitening.c workunit.c
+  search.c significance.c sizes.c synthesis.c text_table.c ties.c toplist.c whitening.c workunit.c
   observation.c presto.c presto_inf.c presto_write.c raw_samples.c sigproc.c sigproc_header.c
   job_request.c quantisation.c text_lines.c
   zaplist.c finished_file.c merge.c part.c result_reader.c witness_file.c

@@ -2,6 +2,7 @@
 
 #include "demod/families.h"
 #include "demod/significance.h"
+#include "demod/ties.h"
 #include "wrappers/memory.h"
 
 #include <stdlib.h>
@@ -50,8 +51,25 @@ oc_candidate oc_candidate_of(const oc_sizes *sizes, const oc_finding *finding) {
     };
 }
 
-oc_status oc_rank_candidates(oc_findings findings, const oc_sizes *sizes, float false_alarm,
-                             oc_candidates *candidates) {
+uint32_t oc_highest_bin_of(const oc_sizes *sizes, const oc_candidate *row) {
+    return (uint32_t)fmin(round(row->frequency_hz * sizes->padded_s * row->harmonics), UINT32_MAX);
+}
+
+bool oc_same_frequency(double a_hz, double b_hz) {
+    return fabs(a_hz - b_hz) < 1e-9;
+}
+
+bool oc_same_orbit(oc_orbit a, oc_orbit b) {
+    const double rounding = 2e-12;
+    return fabs(a.period_s - b.period_s) < rounding &&
+           fabs(a.radius_lt_s - b.radius_lt_s) < rounding &&
+           fabs(a.phase_rad - b.phase_rad) < rounding &&
+           fabs(a.eccentricity - b.eccentricity) < rounding &&
+           fabs(a.periastron_rad - b.periastron_rad) < rounding;
+}
+
+oc_status oc_rank_rows(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                       oc_candidates *candidates) {
     *candidates = (oc_candidates){.method = sizes->method};
     if (sizes->method == OC_METHOD_PRECISE)
         return oc_fold_families(findings, sizes, false_alarm, candidates);
@@ -65,4 +83,13 @@ oc_status oc_rank_candidates(oc_findings findings, const oc_sizes *sizes, float 
             candidates->rows[candidates->count++] = all[place];
     free(all);
     return OC_OK;
+}
+
+oc_status oc_rank_candidates(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                             oc_candidates *candidates) {
+    OC_TRY(oc_rank_rows(findings, sizes, false_alarm, candidates));
+    oc_add_rival_ties(findings, sizes, candidates);
+    return sizes->method == OC_METHOD_PRECISE
+               ? oc_add_folding_ties(findings, sizes, false_alarm, 0, candidates)
+               : OC_OK;
 }

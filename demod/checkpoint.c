@@ -29,10 +29,19 @@ static uint32_t witnesses_held(const oc_search_state *state) {
     return state->witnesses ? state->templates_done : 0;
 }
 
+static void put_peak(uint8_t **position, const oc_peak *peak) {
+    uint8_t *cursor = *position;
+    OC_PUT(cursor, peak->sum), OC_PUT(cursor, peak->template_id), OC_PUT(cursor, peak->highest_bin);
+    *position = cursor;
+}
+
 oc_status oc_checkpoint_write(const char *path, const oc_checkpoint_scope *scope, uint32_t member,
                               const oc_search_state *state) {
     const uint32_t witness_count = witnesses_held(state);
-    const size_t size = file_bytes(state->toplist.count, witness_count);
+    uint32_t peak_counts[OC_LEVELS];
+    for (uint32_t level = 0; level < OC_LEVELS; level++)
+        peak_counts[level] = oc_toplist_count_with_rivals(&state->toplist, level);
+    const size_t size = file_bytes(peak_counts, witness_count);
     uint8_t *file;
     OC_NEW(file, size);
     uint8_t *cursor = file;
@@ -44,12 +53,14 @@ oc_status oc_checkpoint_write(const char *path, const oc_checkpoint_scope *scope
     OC_PUT(cursor, witness_count);
     OC_PUT(cursor, state->toplist.length);
     for (uint32_t level = 0; level < OC_LEVELS; level++)
-        OC_PUT(cursor, state->toplist.count[level]);
+        OC_PUT(cursor, peak_counts[level]);
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
         for (uint32_t place = 0; place < state->toplist.count[level]; place++) {
             const oc_peak *peak = &state->toplist.peaks[level][place];
-            OC_PUT(cursor, peak->sum), OC_PUT(cursor, peak->template_id),
-                OC_PUT(cursor, peak->highest_bin);
+            const oc_rivals rivals = oc_toplist_rivals(&state->toplist, level, peak);
+            put_peak(&cursor, peak);
+            for (uint32_t rival = 0; rival < rivals.count; rival++)
+                put_peak(&cursor, &rivals.peaks[rival]);
         }
     }
     for (uint32_t place = 0; place < witness_count; place++)
@@ -83,7 +94,8 @@ static bool take_peaks(const uint8_t **position, const uint32_t *counts, uint32_
             oc_peak peak;
             OC_TAKE(cursor, peak.sum), OC_TAKE(cursor, peak.template_id),
                 OC_TAKE(cursor, peak.highest_bin);
-            if (place >= state->toplist.length || !(peak.sum > 0 && isfinite(peak.sum)) ||
+            if (place >= state->toplist.length * (1 + OC_MOST_RIVALS) ||
+                !(peak.sum > 0 && isfinite(peak.sum)) ||
                 peak.template_id - first_template_id >= state->templates_done)
                 return false;
             oc_toplist_add(&state->toplist, level,

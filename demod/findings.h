@@ -11,10 +11,11 @@ typedef struct {
     oc_orbit orbit;
 } oc_finding;
 
-/* Level by level, best first. Release `items` with free(). */
+/* `count` peaks and then their rivals, each level by level and best first. Release `items` with
+ * free(). */
 typedef struct {
     oc_finding *items;
-    uint32_t count;
+    uint32_t count, rival_count;
 } oc_findings;
 
 /* `bank_orbits` is the whole bank. */

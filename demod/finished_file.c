@@ -1,13 +1,11 @@
 #include "demod/finished_file.h"
 
-#include "wrappers/files.h"
+#include "demod/text_lines.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { LINE_LIMIT_BYTES = 4096 };
 
 typedef struct {
     oc_line_taker take;
@@ -15,12 +13,10 @@ typedef struct {
     bool has_ended;
 } line_reader;
 
-static oc_status take_line(line_reader *reader, char *line, size_t size) {
-    if (size > LINE_LIMIT_BYTES)
-        return OC_FAIL(OC_ERROR_VALUE, "the line is longer than %d bytes", LINE_LIMIT_BYTES);
-    if (memchr(line, 0, size))
-        return OC_FAIL(OC_ERROR_VALUE, "this is not text");
-    while (size > 0 && strchr(" \t\r", line[size - 1]))
+static oc_status take_line(void *context, char *line) {
+    line_reader *reader = context;
+    size_t size = strlen(line);
+    while (size > 0 && strchr(" \t", line[size - 1]))
         size--;
     line[size] = 0;
     if (size == 0)
@@ -31,29 +27,13 @@ static oc_status take_line(line_reader *reader, char *line, size_t size) {
     return reader->has_ended ? OC_OK : reader->take(line, reader->context);
 }
 
-static oc_status take_lines(const char *path, oc_bytes file, line_reader *reader) {
-    size_t number = 1;
-    for (size_t start = 0; start < file.size; number++) {
-        char *line = (char *)file.data + start;
-        const char *newline = memchr(line, '\n', file.size - start);
-        const size_t size = newline ? (size_t)(newline - line) : file.size - start;
-        const oc_status status = take_line(reader, line, size);
-        if (status != OC_OK)
-            return OC_FAIL(status, "%s:%zu: %s", path, number, oc_error_message());
-        start += size + 1;
-    }
-    if (!reader->has_ended)
-        return OC_FAIL(OC_ERROR_VALUE, "%s: it does not end with %s", path, OC_END_MARKER);
-    return OC_OK;
-}
-
 oc_status oc_read_finished_file(const char *path, size_t limit_bytes, oc_line_taker take,
                                 void *context) {
-    oc_bytes file;
-    OC_TRY(oc_read_file(path, limit_bytes, &file));
-    const oc_status status = take_lines(path, file, &(line_reader){take, context, false});
-    free(file.data);
-    return status;
+    line_reader reader = {take, context, false};
+    OC_TRY(oc_read_lines(path, limit_bytes, take_line, &reader));
+    return reader.has_ended
+               ? OC_OK
+               : OC_FAIL(OC_ERROR_VALUE, "%s: it does not end with %s", path, OC_END_MARKER);
 }
 
 oc_status oc_take_numbers(const char *text, double *values, unsigned count) {

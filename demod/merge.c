@@ -69,7 +69,8 @@ static oc_status join(oc_text_list paths, const char *output_path, oc_result_fil
     oc_result_file *whole = &files[0];
     for (uint32_t place = 1; place < paths.count; place++)
         OC_TRY(oc_part_append(&whole->part, &files[place].part));
-    OC_TRY(oc_part_rank(&whole->part, &whole->candidates));
+    OC_TRY(oc_rank_candidates(whole->part.findings, &whole->part.sizes,
+                              whole->part.settings.false_alarm, &whole->candidates));
     return oc_replace_file_printing(output_path, print_whole, whole);
 }
 

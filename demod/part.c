@@ -26,6 +26,14 @@ bool oc_same_stretch(const oc_part *a, const oc_part *b) {
            a->template_count == b->template_count;
 }
 
+static void print_finding(FILE *stream, const char *key, const oc_finding *finding) {
+    const oc_orbit *orbit = &finding->orbit;
+    fprintf(stream, "%% %s: %u %u %.9g %u %.17g %.17g %.17g %.17g %.17g\n", key,
+            1U << finding->level, finding->peak.highest_bin, finding->peak.sum,
+            finding->peak.template_id, orbit->period_s, orbit->radius_lt_s, orbit->phase_rad,
+            orbit->eccentricity, orbit->periastron_rad);
+}
+
 void oc_part_print(FILE *stream, const oc_part *part) {
     const oc_settings *settings = &part->settings;
     fprintf(stream, "%% Part: %016" PRIx64 " %d %u %u %u %d %u %.17g %.9g %.9g %.9g %u\n",
@@ -33,13 +41,14 @@ void oc_part_print(FILE *stream, const oc_part *part) {
             part->bank_count, settings->method, part->sizes.sample_count, part->sizes.sample_us,
             settings->max_frequency_hz, settings->false_alarm, settings->padding,
             settings->box_bins);
-    for (uint32_t place = 0; place < part->findings.count; place++) {
-        const oc_finding *finding = &part->findings.items[place];
-        const oc_orbit *orbit = &finding->orbit;
-        fprintf(stream, "%% Peak: %u %u %.9g %u %.17g %.17g %.17g %.17g %.17g\n",
-                1U << finding->level, finding->peak.highest_bin, finding->peak.sum,
-                finding->peak.template_id, orbit->period_s, orbit->radius_lt_s, orbit->phase_rad,
-                orbit->eccentricity, orbit->periastron_rad);
+    const oc_findings *findings = &part->findings;
+    for (uint32_t place = 0; place < findings->count; place++)
+        print_finding(stream, "Peak", &findings->items[place]);
+    uint32_t rival_counts[OC_LEVELS] = {0};
+    for (uint32_t place = 0; place < findings->rival_count; place++) {
+        const oc_finding *rival = &findings->items[findings->count + place];
+        if (rival_counts[rival->level]++ < OC_PART_RIVALS_PER_LEVEL)
+            print_finding(stream, "Rival", rival);
     }
 }
 
@@ -85,25 +94,29 @@ static oc_status take_identity(const char *text, oc_part *part) {
                             &part->sizes);
 }
 
-static oc_status add_finding(oc_part *part, oc_finding finding) {
+static oc_status add_finding(oc_part *part, oc_finding finding, bool is_rival) {
     oc_findings *findings = &part->findings;
-    const oc_finding *last = findings->count ? &findings->items[findings->count - 1] : NULL;
-    if (findings->count == OC_LEVELS * oc_toplist_length(part->settings.method) ||
+    const uint32_t total = findings->count + findings->rival_count;
+    uint32_t *count = is_rival ? &findings->rival_count : &findings->count;
+    const uint32_t most =
+        is_rival ? OC_PART_RIVALS_PER_LEVEL : oc_toplist_length(part->settings.method);
+    const oc_finding *last = *count ? &findings->items[total - 1] : NULL;
+    if (*count == OC_LEVELS * most || (!is_rival && findings->rival_count > 0) ||
         (last && last->level > finding.level) ||
         (last && last->level == finding.level && !oc_peak_is_better(last->peak, finding.peak)))
         return OC_FAIL(OC_ERROR_VALUE, "the peak is out of order, repeated, or one too many");
-    if ((findings->count & (findings->count + 1)) == 0) {
-        oc_finding *grown =
-            realloc(findings->items, (2 * (size_t)findings->count + 1) * sizeof finding);
+    if ((total & (total + 1)) == 0) {
+        oc_finding *grown = realloc(findings->items, (2 * (size_t)total + 1) * sizeof finding);
         if (!grown)
             return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
         findings->items = grown;
     }
-    findings->items[findings->count++] = finding;
+    findings->items[total] = finding;
+    ++*count;
     return OC_OK;
 }
 
-static oc_status take_peak(const char *text, oc_part *part) {
+static oc_status take_peak(const char *text, oc_part *part, bool is_rival) {
     enum {
         HARMONICS,
         HIGHEST,
@@ -132,14 +145,18 @@ static oc_status take_peak(const char *text, oc_part *part) {
                        (oc_finding){level,
                                     oc_make_peak((float)values[SUM], (uint32_t)values[TEMPLATE],
                                                  level, (uint32_t)values[HIGHEST]),
-                                    orbit});
+                                    orbit},
+                       is_rival);
 }
 
 oc_status oc_part_take_line(const char *line, oc_part *part) {
     const char *identity = oc_header_value(line, "Part"), *peak = oc_header_value(line, "Peak");
     if (identity)
         return take_identity(identity, part);
-    return peak ? take_peak(peak, part) : OC_OK;
+    if (peak)
+        return take_peak(peak, part, false);
+    const char *rival = oc_header_value(line, "Rival");
+    return rival ? take_peak(rival, part, true) : OC_OK;
 }
 
 oc_status oc_part_append(oc_part *part, const oc_part *next) {
@@ -148,10 +165,11 @@ oc_status oc_part_append(oc_part *part, const oc_part *next) {
                             oc_toplist_length(part->settings.method));
 }
 
-oc_status oc_part_rank(oc_part *part, oc_candidates *candidates) {
-    const uint32_t count = part->findings.count;
+oc_status oc_part_check_findings(oc_part *part) {
+    const oc_findings read = part->findings;
     OC_TRY(oc_part_append(part, &(oc_part){0}));
-    if (part->findings.count < count)
-        return OC_FAIL(OC_ERROR_VALUE, "its peaks repeat a bin, or are too many");
-    return oc_rank_candidates(part->findings, &part->sizes, part->settings.false_alarm, candidates);
+    if (part->findings.count != read.count || part->findings.rival_count != read.rival_count)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "its peaks repeat a bin or are too many, or a rival ties with none");
+    return OC_OK;
 }

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+/* A part's file has only the best rivals, so that it stays within its limit. */
+enum { OC_PART_RIVALS_PER_LEVEL = 3000 };
+
 typedef struct {
     uint64_t whole_hash; /* the search hash of the whole run */
     uint32_t first_template_id, template_count, bank_count;
@@ -30,6 +33,6 @@ oc_status oc_part_take_line(const char *line, oc_part *part);
 oc_status oc_part_append(oc_part *part, const oc_part *next);
 
 /* Fails if the findings cannot have come from one toplist. */
-oc_status oc_part_rank(oc_part *part, oc_candidates *candidates);
+oc_status oc_part_check_findings(oc_part *part);
 
 #endif

@@ -50,17 +50,25 @@ static void print_header(FILE *stream, const oc_result *result) {
     print_header_line(stream, "Search", "%016" PRIx64, result->search_hash);
 }
 
-void oc_result_print_rows(FILE *stream, const oc_candidates *candidates) {
+static void print_row(FILE *stream, oc_method method, const oc_candidate *row) {
+    fprintf(stream, "%6.12f %6.12f %6.12f %6.12f %g %g %u", row->frequency_hz, row->orbit.period_s,
+            row->orbit.radius_lt_s, row->orbit.phase_rad, row->power, row->significance,
+            row->harmonics);
+    if (method == OC_METHOD_PRECISE)
+        fprintf(stream, " %.12f %.12f", row->orbit.eccentricity, row->orbit.periastron_rad);
     fputc('\n', stream);
-    for (uint32_t place = 0; place < candidates->count; place++) {
-        const oc_candidate *row = &candidates->rows[place];
-        fprintf(stream, "%6.12f %6.12f %6.12f %6.12f %g %g %u", row->frequency_hz,
-                row->orbit.period_s, row->orbit.radius_lt_s, row->orbit.phase_rad, row->power,
-                row->significance, row->harmonics);
-        if (candidates->method == OC_METHOD_PRECISE)
-            fprintf(stream, " %.12f %.12f", row->orbit.eccentricity, row->orbit.periastron_rad);
-        fputc('\n', stream);
+}
+
+void oc_result_print_rows(FILE *stream, const oc_candidates *candidates) {
+    for (uint32_t place = 0; place < candidates->tie_count; place++) {
+        const oc_tie *tie = &candidates->ties[place];
+        fprintf(stream, "%% Tie: %u%c", tie->row_number, tie->other.harmonics ? ' ' : '\n');
+        if (tie->other.harmonics)
+            print_row(stream, candidates->method, &tie->other);
     }
+    fputc('\n', stream);
+    for (uint32_t place = 0; place < candidates->count; place++)
+        print_row(stream, candidates->method, &candidates->rows[place]);
     fputs(end_marker, stream);
 }
 

@@ -31,7 +31,7 @@ typedef struct {
 
 oc_status oc_result_write(const char *path, const oc_result *result);
 
-/* All that follows the header. */
+/* The header's Tie lines, and all that follows. */
 void oc_result_print_rows(FILE *stream, const oc_candidates *candidates);
 
 /* Whether `path` is a whole result of the search with this hash. */

@@ -5,19 +5,6 @@
 
 #include <stdlib.h>
 
-bool oc_same_frequency(double a_hz, double b_hz) {
-    return fabs(a_hz - b_hz) < 1e-9;
-}
-
-bool oc_same_orbit(oc_orbit a, oc_orbit b) {
-    const double rounding = 2e-12;
-    return fabs(a.period_s - b.period_s) < rounding &&
-           fabs(a.radius_lt_s - b.radius_lt_s) < rounding &&
-           fabs(a.phase_rad - b.phase_rad) < rounding &&
-           fabs(a.eccentricity - b.eccentricity) < rounding &&
-           fabs(a.periastron_rad - b.periastron_rad) < rounding;
-}
-
 static void keep_provenance(const char *line, oc_result_file *file) {
     static const char *const keys[] = {"Options", "Threshold", "Input", "Bank", "Zap list"};
     const size_t used = strlen(file->provenance), size = strlen(line);
@@ -40,18 +27,7 @@ static oc_status take_format(const char *text, oc_candidates *candidates) {
     return candidates->count ? OC_FAIL(OC_ERROR_VALUE, "the Format line follows a row") : OC_OK;
 }
 
-static oc_status take_header_line(const char *line, oc_result_file *file) {
-    const char *threshold = oc_header_value(line, "Threshold");
-    if (threshold)
-        file->threshold_significance = strtod(threshold, NULL);
-    const char *format = oc_header_value(line, "Format");
-    if (format)
-        OC_TRY(take_format(format, &file->candidates));
-    keep_provenance(line, file);
-    return oc_part_take_line(line, &file->part);
-}
-
-static oc_status take_row(const char *line, oc_candidates *candidates) {
+static oc_status parse_row(const char *line, oc_method method, oc_candidate *row) {
     enum {
         FREQUENCY,
         PERIOD,
@@ -65,15 +41,12 @@ static oc_status take_row(const char *line, oc_candidates *candidates) {
         FIELDS
     };
     double values[FIELDS] = {0};
-    if (candidates->count == OC_MAX_CANDIDATES)
-        return OC_FAIL(OC_ERROR_VALUE, "there are more than %d rows", OC_MAX_CANDIDATES);
-    OC_TRY(oc_take_numbers(line, values,
-                           candidates->method == OC_METHOD_PRECISE ? FIELDS : ECCENTRICITY));
+    OC_TRY(oc_take_numbers(line, values, method == OC_METHOD_PRECISE ? FIELDS : ECCENTRICITY));
     if (oc_level_of(values[HARMONICS]) == OC_LEVELS)
         return OC_FAIL(OC_ERROR_VALUE, "the harmonics are not 1, 2, 4, 8 or 16");
     if (values[FREQUENCY] <= 0 || values[PERIOD] <= 0 || values[POWER] <= 0)
         return OC_FAIL(OC_ERROR_VALUE, "the frequency, period and power must be positive");
-    candidates->rows[candidates->count++] = (oc_candidate){
+    *row = (oc_candidate){
         .frequency_hz = values[FREQUENCY],
         .orbit = {values[PERIOD], values[RADIUS], values[PHASE], values[ECCENTRICITY],
                   values[PERIASTRON]},
@@ -82,6 +55,38 @@ static oc_status take_row(const char *line, oc_candidates *candidates) {
         .harmonics = (uint32_t)values[HARMONICS],
     };
     return OC_OK;
+}
+
+static oc_status take_row(const char *line, oc_candidates *candidates) {
+    if (candidates->count == OC_MAX_CANDIDATES)
+        return OC_FAIL(OC_ERROR_VALUE, "there are more than %d rows", OC_MAX_CANDIDATES);
+    return parse_row(line, candidates->method, &candidates->rows[candidates->count++]);
+}
+
+static oc_status take_tie(const char *text, oc_candidates *candidates) {
+    if (candidates->tie_count == OC_MAX_TIES)
+        return OC_FAIL(OC_ERROR_VALUE, "there are more than %d ties", OC_MAX_TIES);
+    char *rest;
+    const double row_number = strtod(text, &rest);
+    if (!oc_is_whole_below(row_number, OC_MAX_CANDIDATES + 1))
+        return OC_FAIL(OC_ERROR_VALUE, "the tie names no row");
+    oc_tie *tie = &candidates->ties[candidates->tie_count++];
+    tie->row_number = (uint32_t)row_number;
+    return *rest ? parse_row(rest, candidates->method, &tie->other) : OC_OK;
+}
+
+static oc_status take_header_line(const char *line, oc_result_file *file) {
+    const char *tie = oc_header_value(line, "Tie");
+    if (tie)
+        return take_tie(tie, &file->candidates);
+    const char *threshold = oc_header_value(line, "Threshold");
+    if (threshold)
+        file->threshold_significance = strtod(threshold, NULL);
+    const char *format = oc_header_value(line, "Format");
+    if (format)
+        OC_TRY(take_format(format, &file->candidates));
+    keep_provenance(line, file);
+    return oc_part_take_line(line, &file->part);
 }
 
 static oc_status take_line(const char *line, void *context) {
@@ -101,7 +106,10 @@ static oc_status check_part(oc_result_file *file) {
     if (file->part.settings.method != file->candidates.method)
         return OC_FAIL(OC_ERROR_VALUE, "%s: its Part and Format lines name two methods",
                        file->path);
-    const oc_status status = oc_part_rank(&file->part, &ranked);
+    oc_part *part = &file->part;
+    oc_status status = oc_part_check_findings(part);
+    if (status == OC_OK)
+        status = oc_rank_rows(part->findings, &part->sizes, part->settings.false_alarm, &ranked);
     if (status != OC_OK)
         return OC_FAIL(status, "%s: %s", file->path, oc_error_message());
     uint32_t row = 0;

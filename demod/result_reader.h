@@ -17,9 +17,6 @@ oc_status oc_result_read(const char *path, oc_result_file *file);
 /* The same, but a part keeps its findings: release them in any case. */
 oc_status oc_result_read_findings(const char *path, oc_result_file *file);
 
-/* These allow for the rounding of a printed row. */
-bool oc_same_frequency(double a_hz, double b_hz);
-bool oc_same_orbit(oc_orbit a, oc_orbit b);
 static const double oc_printing_tolerance = 1e-5; /* relative, for power and significance */
 
 #endif

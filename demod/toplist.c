@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+static const float least_rival_share = 1 - 1e-4f;
+
 bool oc_peak_is_better(oc_peak a, oc_peak b) {
     if (a.sum != b.sum)
         return a.sum > b.sum;
@@ -17,6 +19,8 @@ void oc_toplist_free(oc_toplist *list) {
         free(list->peaks[level]);
         free(list->places[level]);
         free(list->cells[level]);
+        free(list->has_rivals[level]);
+        free(list->rivals[level]);
     }
     *list = (oc_toplist){0};
 }
@@ -29,6 +33,8 @@ static oc_status allocate(oc_toplist *list, uint32_t length) {
         OC_NEW(list->peaks[level], length);
         OC_NEW(list->places[level], (size_t)1 << list->cell_log);
         OC_NEW(list->cells[level], length);
+        OC_NEW(list->has_rivals[level], (size_t)1 << list->cell_log);
+        OC_NEW(list->rivals[level], (size_t)1 << list->cell_log);
     }
     list->length = length;
     return OC_OK;
@@ -49,12 +55,22 @@ static void put(oc_toplist *list, uint32_t level, uint32_t place, oc_peak peak, 
     list->places[level][cell] = place + 1;
 }
 
+static void copy_rivals(oc_toplist *to, uint32_t to_cell, const oc_toplist *from,
+                        uint32_t from_cell, uint32_t level) {
+    to->has_rivals[level][to_cell] = from->has_rivals[level][from_cell];
+    if (to->has_rivals[level][to_cell])
+        to->rivals[level][to_cell] = from->rivals[level][from_cell];
+}
+
 oc_status oc_toplist_copy(oc_toplist *to, const oc_toplist *from) {
     OC_TRY(oc_toplist_reset(to, from->length));
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
         to->count[level] = from->count[level];
-        for (uint32_t place = 0; place < from->count[level]; place++)
-            put(to, level, place, from->peaks[level][place], from->cells[level][place]);
+        for (uint32_t place = 0; place < from->count[level]; place++) {
+            const uint32_t cell = from->cells[level][place];
+            put(to, level, place, from->peaks[level][place], cell);
+            copy_rivals(to, cell, from, cell, level);
+        }
     }
     return OC_OK;
 }
@@ -85,7 +101,9 @@ static void empty_cell(oc_toplist *list, uint32_t level, uint32_t cell) {
         const uint32_t place = places[cell] - 1;
         const oc_peak peak = list->peaks[level][place];
         places[cell] = 0;
-        put(list, level, place, peak, cell_of(list, level, peak.bin));
+        const uint32_t new_cell = cell_of(list, level, peak.bin);
+        put(list, level, place, peak, new_cell);
+        copy_rivals(list, new_cell, list, cell, level);
     }
 }
 
@@ -106,26 +124,87 @@ static void settle(oc_toplist *list, uint32_t level, uint32_t place, oc_peak pea
     put(list, level, place, peak, cell);
 }
 
+/* Templates that pick the same samples tie exactly on every host, and the first always wins. So two
+ * peaks of each sum are enough, and such a crowd leaves room for other sums. */
+static void add_rival(oc_rivals *rivals, oc_peak winner, oc_peak loser) {
+    oc_peak all[OC_MOST_RIVALS + 2] = {winner};
+    uint32_t count = 1, next = 0;
+    while (next < rivals->count && oc_peak_is_better(rivals->peaks[next], loser))
+        all[count++] = rivals->peaks[next++];
+    if (next == rivals->count || oc_peak_is_better(loser, rivals->peaks[next]))
+        all[count++] = loser;
+    while (next < rivals->count)
+        all[count++] = rivals->peaks[next++];
+    rivals->count = 0;
+    for (uint32_t place = 1; place < count && rivals->count < OC_MOST_RIVALS; place++)
+        if (place < 2 || all[place].sum != all[place - 2].sum)
+            rivals->peaks[rivals->count++] = all[place];
+}
+
+/* `peak` meets the one that holds its bin. */
+static void contest(oc_toplist *list, uint32_t level, uint32_t cell, oc_peak peak) {
+    const uint32_t place = list->places[level][cell] - 1;
+    const oc_peak held = list->peaks[level][place];
+    const bool wins = oc_peak_is_better(peak, held);
+    const oc_peak winner = wins ? peak : held, loser = wins ? held : peak;
+    if (wins)
+        settle(list, level, place, peak, cell);
+    if (loser.sum <= least_rival_share * winner.sum || !oc_peak_is_better(winner, loser))
+        return;
+    oc_rivals *rivals = &list->rivals[level][cell];
+    if (!list->has_rivals[level][cell])
+        rivals->count = 0;
+    list->has_rivals[level][cell] = true;
+    add_rival(rivals, winner, loser);
+}
+
 void oc_toplist_add(oc_toplist *list, uint32_t level, oc_peak peak) {
     const bool is_full = list->count[level] == list->length;
     if (is_full && !oc_peak_is_better(peak, list->peaks[level][0]))
         return;
-    const uint32_t cell = cell_of(list, level, peak.bin), held = list->places[level][cell];
-    if (held) {
-        if (oc_peak_is_better(peak, list->peaks[level][held - 1]))
-            settle(list, level, held - 1, peak, cell);
-    } else if (is_full) {
-        empty_cell(list, level, list->cells[level][0]);
-        settle(list, level, 0, peak, cell_of(list, level, peak.bin));
-    } else {
-        settle(list, level, list->count[level]++, peak, cell);
+    uint32_t cell = cell_of(list, level, peak.bin);
+    if (list->places[level][cell]) {
+        contest(list, level, cell, peak);
+        return;
     }
+    if (is_full) {
+        empty_cell(list, level, list->cells[level][0]);
+        cell = cell_of(list, level, peak.bin);
+    }
+    list->has_rivals[level][cell] = false;
+    settle(list, level, is_full ? 0 : list->count[level]++, peak, cell);
+}
+
+oc_rivals oc_toplist_rivals(const oc_toplist *list, uint32_t level, const oc_peak *peak) {
+    const uint32_t cell = list->cells[level][peak - list->peaks[level]];
+    if (!list->has_rivals[level][cell])
+        return (oc_rivals){0};
+    /* One that is not above a full list's end may never have been added. */
+    const float end_sum = list->count[level] == list->length ? list->peaks[level][0].sum : 0;
+    const float least = fmaxf(least_rival_share * peak->sum, end_sum);
+    oc_rivals rivals = list->rivals[level][cell];
+    while (rivals.count > 0 && rivals.peaks[rivals.count - 1].sum <= least)
+        rivals.count--;
+    return rivals;
 }
 
 void oc_toplist_merge(oc_toplist *list, const oc_toplist *other) {
-    for (uint32_t level = 0; level < OC_LEVELS; level++)
-        for (uint32_t place = 0; place < other->count[level]; place++)
-            oc_toplist_add(list, level, other->peaks[level][place]);
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        for (uint32_t place = 0; place < other->count[level]; place++) {
+            const oc_peak *peak = &other->peaks[level][place];
+            const oc_rivals rivals = oc_toplist_rivals(other, level, peak);
+            oc_toplist_add(list, level, *peak);
+            for (uint32_t rival = 0; rival < rivals.count; rival++)
+                oc_toplist_add(list, level, rivals.peaks[rival]);
+        }
+    }
+}
+
+uint32_t oc_toplist_count_with_rivals(const oc_toplist *list, uint32_t level) {
+    uint32_t count = list->count[level];
+    for (uint32_t place = 0; place < list->count[level]; place++)
+        count += oc_toplist_rivals(list, level, &list->peaks[level][place]).count;
+    return count;
 }
 
 oc_thresholds oc_toplist_raise(const oc_toplist *list, oc_thresholds thresholds) {

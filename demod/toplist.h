@@ -1,7 +1,10 @@
 /* The best sums so far: for each level, the best sum of each of the best bins.
  *
  * Peaks have a total order (larger sum, then earlier template, then lower bin), so the content does
- * not depend on the order of adding. Threads, batches and resuming therefore change no row. */
+ * not depend on the order of adding. Threads, batches and resuming therefore change no row.
+ *
+ * A peak's rivals are the next best sums of its bin, if rounding could have put them in its place.
+ * They do not depend on the order either. */
 #ifndef OC_TOPLIST_H
 #define OC_TOPLIST_H
 
@@ -12,12 +15,20 @@
 /* The precise method's list has room for a bright pulsar's harmonics, which it folds later. */
 enum { OC_TOPLIST_LENGTH = 100, OC_PRECISE_TOPLIST_LENGTH = 16384 };
 
+enum { OC_MOST_RIVALS = 3 };
+
 typedef struct {
     float sum;
     uint32_t template_id; /* its place in the bank, from 0 */
     uint32_t bin;         /* of the fundamental */
     uint32_t highest_bin; /* of the highest harmonic */
 } oc_peak;
+
+/* Best first. */
+typedef struct {
+    uint32_t count;
+    oc_peak peaks[OC_MOST_RIVALS];
+} oc_rivals;
 
 /* All zeros is an empty list with no room. Release it with oc_toplist_free(). */
 typedef struct {
@@ -27,6 +38,9 @@ typedef struct {
     /* A hash table of each bin's place in the heap, plus 1; and each place's cell in the table. */
     uint32_t *places[OC_LEVELS], *cells[OC_LEVELS];
     uint32_t cell_log;
+    /* By cell. Few peaks have rivals, and the flags keep the others away from that memory. */
+    bool *has_rivals[OC_LEVELS];
+    oc_rivals *rivals[OC_LEVELS];
 } oc_toplist;
 
 static inline uint32_t oc_toplist_length(oc_method method) {
@@ -50,6 +64,11 @@ void oc_toplist_merge(oc_toplist *list, const oc_toplist *other);
 
 /* The peak of a fundamental bin, or NULL. */
 const oc_peak *oc_toplist_find(const oc_toplist *list, uint32_t level, uint32_t bin);
+
+/* `peak` points into the list. Adding a list's peaks and their rivals to an empty one restores it.
+ */
+oc_rivals oc_toplist_rivals(const oc_toplist *list, uint32_t level, const oc_peak *peak);
+uint32_t oc_toplist_count_with_rivals(const oc_toplist *list, uint32_t level);
 
 /* Raises `thresholds` to what a sum must exceed to enter `list`, if it would lose a tie: that is,
  * if it comes from a later template, or from a higher bin of the latest one. */

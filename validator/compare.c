@@ -10,12 +10,20 @@ static double agreed_threshold(const oc_result_file *a, const oc_result_file *b)
                                                                                : 0;
 }
 
-static oc_status compare_twins(const oc_candidate *row, const oc_candidate *twin,
+static bool names(const oc_candidates *list, const oc_candidate *row) {
+    for (const oc_tie *tie = list->ties; tie < list->ties + list->tie_count; tie++)
+        if (oc_same_frequency(tie->other.frequency_hz, row->frequency_hz) &&
+            tie->other.harmonics == row->harmonics && oc_same_orbit(tie->other.orbit, row->orbit))
+            return true;
+    return false;
+}
+
+static oc_status compare_twins(const oc_candidate *row, const oc_candidate *twin, bool is_vouched,
                                const char *twin_path, oc_agreement *agreement) {
     if (!oc_same_power(row->power, twin->power))
         return OC_INVALID("its power is %g, but %g in %s", row->power, twin->power, twin_path);
     oc_candidates *disputed = &agreement->disputed;
-    if (!oc_same_orbit(row->orbit, twin->orbit))
+    if (!oc_same_orbit(row->orbit, twin->orbit) && !is_vouched)
         disputed->rows[disputed->count++] = *row;
     agreement->paired_rows++;
     agreement->largest_difference =
@@ -23,11 +31,14 @@ static oc_status compare_twins(const oc_candidate *row, const oc_candidate *twin
     return OC_OK;
 }
 
-static oc_status find_row(const oc_candidate *row, const oc_result_file *other,
-                          double threshold_significance, oc_agreement *agreement) {
+static oc_status find_row(const oc_candidate *row, const oc_result_file *file,
+                          const oc_result_file *other, double threshold_significance,
+                          oc_agreement *agreement) {
     const oc_candidate *twin = oc_row_at(&other->candidates, row->frequency_hz);
     if (twin && twin->harmonics == row->harmonics)
-        return compare_twins(row, twin, other->path, agreement);
+        return compare_twins(row, twin,
+                             names(&file->candidates, twin) && names(&other->candidates, row),
+                             other->path, agreement);
     if (!oc_list_allows_finalist(&other->candidates, threshold_significance, row))
         return OC_INVALID("it is missing from %s", other->path);
     agreement->excused_rows++;
@@ -41,7 +52,7 @@ static oc_status find_rows(const oc_result_file *file, const oc_result_file *oth
         0; /* each direction finds the same pairs */
     for (uint32_t place = 0; place < file->candidates.count; place++) {
         const oc_candidate *row = &file->candidates.rows[place];
-        if (find_row(row, other, threshold_significance, agreement) != OC_OK)
+        if (find_row(row, file, other, threshold_significance, agreement) != OC_OK)
             return OC_INVALID("%s: row %u (%.6f Hz): %s", file->path, place + 1, row->frequency_hz,
                               oc_error_message());
     }

@@ -27,9 +27,9 @@ static oc_status check_stored(const char *path, size_t limit_bytes) {
     return status;
 }
 
-/* The stored bytes could be read, so what is left is damaged gzip data. */
+/* The stored bytes could be read, so what is left is damaged gzip data, or no text. */
 static oc_status blame_content(oc_status status) {
-    return status == OC_ERROR_IO ? OC_ERROR_VALUE : status;
+    return status == OC_ERROR_IO || status == OC_ERROR_FILE_KIND ? OC_ERROR_VALUE : status;
 }
 
 oc_status oc_read_uploaded_result(const char *path, oc_result_file *file) {

@@ -21,6 +21,9 @@ static oc_search_state write_state(oc_witness *witnesses) {
                                     scope.first_template_id + random_below(TEMPLATES_DONE), level,
                                     bin));
     }
+    for (uint32_t rival = 0; rival <= OC_MOST_RIVALS; rival++)
+        oc_toplist_add(&state.toplist, 1,
+                       oc_make_peak(1e6f + (float)rival, scope.first_template_id + rival, 1, 900));
     require_ok(oc_checkpoint_write(path, &scope, MEMBER, &state));
     return state;
 }
@@ -67,8 +70,12 @@ TEST(a_state_comes_back_exactly) {
         assert_int_equal(read.toplist.count[level], written.toplist.count[level]);
         for (uint32_t place = 0; place < written.toplist.count[level]; place++) {
             const oc_peak *peak = &written.toplist.peaks[level][place];
-            assert_memory_equal(oc_toplist_find(&read.toplist, level, peak->bin), peak,
-                                sizeof *peak);
+            const oc_peak *twin = oc_toplist_find(&read.toplist, level, peak->bin);
+            assert_memory_equal(twin, peak, sizeof *peak);
+            const oc_rivals rivals = oc_toplist_rivals(&written.toplist, level, peak),
+                            read_rivals = oc_toplist_rivals(&read.toplist, level, twin);
+            assert_memory_equal(&read_rivals, &rivals,
+                                sizeof rivals.count + rivals.count * sizeof *peak);
         }
     }
     oc_toplist_free(&read.toplist);

@@ -2,13 +2,14 @@
 #include "demod/candidates.h"
 #include "tests/support/check.h"
 
-enum { PEAK_COUNT = 3000, BIN_COUNT = 400, TEMPLATE_COUNT = 8, LEVEL = 2 };
+enum { PEAK_COUNT = 3000, BIN_COUNT = 400, CROWDED_BINS = 8, TEMPLATE_COUNT = 8, LEVEL = 2 };
 
 /* Few distinct values, so that every kind of tie is common. */
-static void make_peaks(oc_peak *peaks) {
+static void make_peaks(oc_peak *peaks, uint32_t bin_count) {
     for (uint32_t place = 0; place < PEAK_COUNT; place++)
-        peaks[place] = (oc_peak){(float)(1 + random_below(40)), random_below(TEMPLATE_COUNT),
-                                 random_below(BIN_COUNT)};
+        peaks[place] =
+            (oc_peak){(float)(1 + random_below(40)) + 0x1p-11f * (float)random_below(4),
+                      random_below(TEMPLATE_COUNT), random_below(bin_count), random_below(2)};
 }
 
 static int best_first(const void *first, const void *second) {
@@ -17,7 +18,7 @@ static int best_first(const void *first, const void *second) {
         return a->sum > b->sum ? -1 : 1;
     if (a->template_id != b->template_id)
         return a->template_id < b->template_id ? -1 : 1;
-    return (int)a->bin - (int)b->bin;
+    return a->bin != b->bin ? (int)a->bin - (int)b->bin : (int)a->highest_bin - (int)b->highest_bin;
 }
 
 static const oc_orbit orbits[TEMPLATE_COUNT] = {{100, 0, 0}, {200, 1, 2}};
@@ -36,6 +37,29 @@ static oc_findings findings_of(oc_toplist *list) {
     return findings;
 }
 
+/* `peaks` are sorted. */
+static void require_rivals(oc_findings findings, const oc_peak *peaks, uint32_t count) {
+    const float end_sum =
+        findings.count == OC_TOPLIST_LENGTH ? findings.items[findings.count - 1].peak.sum : 0;
+    float sums[BIN_COUNT][1 + OC_MOST_RIVALS];
+    uint32_t taken[BIN_COUNT] = {0}, rival_count = 0;
+    for (const oc_peak *peak = peaks; peak < peaks + count && peak->sum > end_sum; peak++) {
+        const uint32_t rank = taken[peak->bin];
+        const float *earlier = sums[peak->bin];
+        if ((peak > peaks && best_first(peak, peak - 1) == 0) || rank > OC_MOST_RIVALS ||
+            (rank > 0 && peak->sum <= (1 - 1e-4f) * earlier[0]) ||
+            (rank > 1 && peak->sum == earlier[rank - 2]))
+            continue;
+        sums[peak->bin][taken[peak->bin]++] = peak->sum;
+        if (rank == 0)
+            continue;
+        assert_true(rival_count < findings.rival_count);
+        assert_memory_equal(&findings.items[findings.count + rival_count++].peak, peak,
+                            sizeof *peak);
+    }
+    assert_int_equal(findings.rival_count, rival_count);
+}
+
 /* Releases the findings. */
 static void require_best_found(oc_findings findings, oc_peak *peaks, uint32_t count) {
     qsort(peaks, count, sizeof *peaks, best_first);
@@ -49,6 +73,7 @@ static void require_best_found(oc_findings findings, oc_peak *peaks, uint32_t co
         is_taken[peaks[place].bin] = true;
     }
     assert_int_equal(findings.count, kept);
+    require_rivals(findings, peaks, count);
     free(findings.items);
 }
 
@@ -59,7 +84,7 @@ static void require_best_of(oc_toplist *list, oc_peak *peaks, uint32_t count) {
 TEST(keeps_the_best_sum_of_the_best_bins) {
     oc_peak peaks[PEAK_COUNT];
     for (uint32_t count = 1; count < PEAK_COUNT; count += 1 + count / 8) {
-        make_peaks(peaks);
+        make_peaks(peaks, count % 2 ? BIN_COUNT : CROWDED_BINS);
         oc_toplist list = empty_list();
         for (uint32_t place = 0; place < count; place++)
             oc_toplist_add(&list, LEVEL, peaks[place]);
@@ -71,12 +96,12 @@ TEST(splitting_and_merging_change_nothing) {
     enum { PART_COUNT = 5 };
     oc_peak peaks[PEAK_COUNT];
     for (int round = 0; round < 50; round++) {
-        make_peaks(peaks);
+        make_peaks(peaks, round % 2 ? BIN_COUNT : CROWDED_BINS);
         oc_toplist parts[PART_COUNT], whole = empty_list();
         for (int part = 0; part < PART_COUNT; part++)
             parts[part] = empty_list();
         for (uint32_t place = 0; place < PEAK_COUNT; place++)
-            oc_toplist_add(&parts[random_below(PART_COUNT)], LEVEL, peaks[place]);
+            oc_toplist_add(&parts[peaks[place].template_id % PART_COUNT], LEVEL, peaks[place]);
         for (int part = 0; part <= PART_COUNT; part++) /* the first is merged twice */
             oc_toplist_merge(&whole, &parts[(round + part) % PART_COUNT]);
         require_best_of(&whole, peaks, PEAK_COUNT);
@@ -92,7 +117,7 @@ TEST(splitting_and_merging_change_nothing) {
 
 TEST(raised_thresholds_lose_nothing) {
     oc_peak peaks[PEAK_COUNT];
-    make_peaks(peaks);
+    make_peaks(peaks, BIN_COUNT);
     oc_toplist list = empty_list();
     oc_thresholds thresholds = {{0}};
     for (uint32_t id = 0; id < TEMPLATE_COUNT; id++) {

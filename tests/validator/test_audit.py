@@ -53,7 +53,7 @@ class Audit(ValidatorCase):
         arguments = ["audit", "result.cand", "second.cand", *WITNESSED, *second]
         self.assert_verdict(VALID, "24 of 24", *arguments)
         write("second.witness", self.witness)
-        self.assert_verdict(INVALID, "second.witness:2:", *arguments)
+        self.assert_verdict(INVALID, "second.witness, line 2:", *arguments)
 
     def test_rows_of_other_options(self):
         self.assert_audit(INVALID, "no bin of this search", "-P", 2.9)
@@ -108,10 +108,10 @@ class Audit(ValidatorCase):
     def test_malformed_witnesses(self):
         for lines, words in (
             (self.witness[:-1], "only 11 of 12"),
-            ([*self.witness, "1 50"], "witness:16: there are more"),
-            ([*self.witness[:-1], "nan 50"], "witness:15: field 1"),
+            ([*self.witness, "1 50"], "witness, line 16: there are more"),
+            ([*self.witness[:-1], "nan 50"], "witness, line 15: field 1"),
             ([*self.witness[:-1], "1 50.5"], "no whole number"),
-            (["% Orbitcomb witness: 2", *self.witness[1:]], "witness:1:"),
+            (["% Orbitcomb witness: 2", *self.witness[1:]], "witness, line 1:"),
             ([*self.witness, " " * 2000], "limit"),
         ):
             write("witness", lines)

@@ -14,14 +14,15 @@ GOOD = row(100, 30)
 class Check(ValidatorCase):
     def test_good_results(self):
         text = (TESTDATA / "bright.cand").read_bytes()
-        for content in (text, gzip.compress(text), text.replace(b"\n", b"\r\n"), text[:-1]):
+        line_ends = [text.replace(b"\n", end) for end in (b"\r\n", b"\r")]
+        for content in (text, gzip.compress(text), *line_ends, b"\xef\xbb\xbf" + text, text[:-1]):
             Path("result").write_bytes(content)
             self.assert_verdict(VALID, "100 rows", "check", "result")
         self.assert_verdict(VALID, "0 rows", "check", write("result", []))
 
     def test_bad_rows(self):
         for lines, words in (
-            ([GOOD, "1 2 3"], "result:2: field 4 of 7"),
+            ([GOOD, "1 2 3"], "result, line 2: field 4 of 7"),
             ([GOOD + " 1"], "more than 7 fields"),
             (["100 1000 0.5 1.5 nan 13 1"], "field 5"),
             (["100 1e300 0.5 1.5 30 13.0288 1"], "field 2"),
@@ -34,9 +35,9 @@ class Check(ValidatorCase):
             ([row(100, 2000), row(101, 2002)], "row 2: it is out of order"),
             ([GOOD, row(100, 29)], "row 2: an earlier row"),
             ([row(1 + n, 200 - n) for n in range(101)], "more than 100 rows"),
-            ([GOOD, "%DONE%", GOOD], "result:3: text follows"),
+            ([GOOD, "%DONE%", GOOD], "result, line 3: text follows"),
             (["% " + "x" * 5000], "longer than"),
-            (["% a\0b"], "not text"),
+            (["% a\0b"], "binary or UTF-16"),
         ):
             with self.subTest(words):
                 self.assert_verdict(INVALID, words, "check", write("result", lines))

@@ -23,6 +23,23 @@ class Compare(ValidatorCase):
     def test_orbits(self):
         self.assert_pair(INVALID, "another orbit", [row(9, 30)], [row(9, 30, period=999)])
 
+    def test_each_file_must_vouch_for_the_other_orbit(self):
+        ours, theirs = row(9, 30), row(9, 30, period=999)
+        names_theirs, names_ours = f"% Tie: 1 {theirs}", f"% Tie: 1 {ours}"
+        self.assert_pair(VALID, "1 rows paired", [names_theirs, ours], [names_ours, theirs])
+        for named in ([], [row(9, 30, period=998)], [row(8, 30, period=999)]):
+            header = [f"% Tie: 1 {other}" for other in named]
+            self.assert_pair(INVALID, "another orbit", [*header, ours], [names_ours, theirs])
+        self.assert_pair(INVALID, "names no row", [f"% Tie: 101 {theirs}", ours], [ours])
+        self.assert_pair(INVALID, "more than 500 ties", [names_theirs] * 501, [])
+
+    def test_hosts_that_break_a_tie_differently_agree(self):
+        for name, periods in (("a", (1000, 2000)), ("b", (2000, 1000))):
+            Path("bank").write_text("".join(f"{period} 0 0\n" for period in periods))
+            self.search(*case_arguments("offset"), "-t", "bank", output=name)
+        self.assertNotEqual(self.rows("a"), self.rows("b"))
+        self.assert_verdict(VALID, "paired", "compare", "a", "b")
+
     def test_recomputing_tells_tied_orbits_from_forged_ones(self):
         # With no radius, the period changes nothing.
         Path("bank").write_text("1000 0 0\n2000 0 0\n9 0.002 0\n")
@@ -30,7 +47,7 @@ class Compare(ValidatorCase):
         self.search(*search)
         lines = lines_of("result.cand")
         orbit = "{:.12f} {:.12f} 0.000000000000".format
-        place = next(n for n, line in enumerate(lines) if orbit(1000, 0) in line)
+        place = next(n for n, line in enumerate(lines) if orbit(1000, 0) in line and line[0] != "%")
         forged_orbit = orbit(9, 0.0020000000949949026)  # in single precision
         for other, exit_code, words in (
             (orbit(2000, 0), VALID, "1 of them with tied orbits"),

@@ -6,7 +6,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_LINES = 1024, MOST_UNSEEN_LINES = 8, TOP_LEVEL = OC_LEVELS - 1 };
+enum {
+    MOST_LINES = 1024,
+    MOST_UNSEEN_LINES = 8,
+    CLEAR_POWER = 3, /* noise averages this in eight given bins once in 20,000 tries */
+    TOP_LEVEL = OC_LEVELS - 1,
+};
+
+static const uint32_t ratios[] = {2, 3, 5, 7}; /* of a spin and its likely mistakes */
 
 /* A row, and the power of each of its harmonics as far as the findings show them. */
 typedef struct {
@@ -21,6 +28,7 @@ typedef struct {
     const oc_sighting **ranked;
     oc_thresholds noise, cuts; /* a sum that is not listed is at most its level's cut */
     oc_band band;
+    double fft_length;
     double resolution_bins; /* one cycle over the observation */
     family *families;
     uint32_t family_count;
@@ -69,6 +77,17 @@ static void trace_lines(const folder *self, family *own) {
     }
 }
 
+/* Each skipped or repeated sample jolts a line's phase, which gives it sidebands at multiples of
+ * the rate of those. They spread as the rate wanders. */
+static double sideband_share(const folder *self, const oc_sighting *other, double line_bin,
+                             double gap_bins) {
+    const double rate_bins = (fabs(other->speed) + other->wander) * self->fft_length;
+    const double amplitude =
+        line_bin / self->fft_length * rate_bins / fmax(rate_bins + 1, gap_bins);
+    return amplitude * amplitude /
+           sqrt(1 + other->wander * self->fft_length / self->resolution_bins);
+}
+
 /* The share of a line's power that can reach harmonic `m` of a sighting. */
 static double leakage(const folder *self, const family *own, uint32_t n, const oc_sighting *other,
                       uint32_t m) {
@@ -79,7 +98,7 @@ static double leakage(const folder *self, const family *own, uint32_t n, const o
     const double gap_bins =
         fabs(bin - n * own->spin_bins) - n * own->spin_error_bins - smear_bins - slack_bins(self);
     const double gap_rad = M_PI * fmax(0, gap_bins) / self->resolution_bins;
-    return 1 / (1 + gap_rad * gap_rad);
+    return fmax(1 / (1 + gap_rad * gap_rad), sideband_share(self, other, bin, gap_bins));
 }
 
 static double power_from(const folder *self, const family *own, const oc_sighting *other,
@@ -92,13 +111,12 @@ static double power_from(const folder *self, const family *own, const oc_sightin
     return power;
 }
 
-/* The part of a sum that the rows so far cannot account for. Noise beats with what leaks from a
- * line, hence twice the power. */
-static double unexplained_sum(const folder *self, const oc_sighting *sighting) {
+/* The part of a sum that the rows so far cannot account for, or at most `enough`. Noise beats with
+ * what leaks from a line, hence twice the power. */
+static double unexplained_sum(const folder *self, const oc_sighting *sighting, double enough) {
     double powers[OC_MOST_HARMONICS + 1] = {0}, left = sighting->sum;
     for (const family *own = self->families;
-         own < self->families + self->family_count && left > self->noise.sum[sighting->level];
-         own++) {
+         own < self->families + self->family_count && left > enough; own++) {
         if (leakage(self, own, 1, sighting, 1) == 1)
             return 0;
         for (uint32_t m = 1; m <= sighting->row.harmonics; m++) {
@@ -110,37 +128,56 @@ static double unexplained_sum(const folder *self, const oc_sighting *sighting) {
     return left;
 }
 
+/* The shortest sum that covers those of a sighting's harmonics which are multiples of `ratio`. */
+static uint32_t shared_level(const oc_sighting *slower, uint32_t ratio) {
+    uint32_t level = 0;
+    while (1U << level < slower->row.harmonics / ratio)
+        level++;
+    return level;
+}
+
 /* Whether the harmonics of `slower` between those of `faster` hold power of their own, and in more
  * than one line. */
 static bool is_true_spin(const folder *self, const oc_sighting *slower, const oc_sighting *faster,
                          uint32_t ratio) {
-    uint32_t shared_level = 0;
-    while (1U << shared_level < OC_MOST_HARMONICS / ratio)
-        shared_level++;
+    const uint32_t level = shared_level(slower, ratio);
     const oc_sighting *shared =
-        oc_strongest_near(&self->sightings, shared_level, faster->bin, slack_bins(self));
-    const double shared_sum = shared ? shared->sum : self->cuts.sum[shared_level];
+        oc_strongest_near(&self->sightings, level, faster->bin, slack_bins(self));
+    const double shared_sum = shared ? shared->sum : self->cuts.sum[level];
     double brightest_line = 0;
     for (uint32_t m = 1; m <= OC_MOST_HARMONICS; m++) {
         const oc_sighting *line = m % ratio ? find_line(self, m * slower->bin, 1) : NULL;
         brightest_line = fmax(brightest_line, line ? line->sum : 0);
     }
-    return unexplained_sum(self, slower) - shared_sum - brightest_line >
-           fmax(self->noise.sum[TOP_LEVEL], shared_sum * (ratio - 1) / 4);
+    const uint32_t other_count = OC_MOST_HARMONICS - OC_MOST_HARMONICS / ratio;
+    return unexplained_sum(self, slower, 0) - shared_sum - brightest_line >
+           fmax(CLEAR_POWER * other_count, shared_sum * (ratio - 1) / 4);
 }
 
 /* Sixteen harmonics of a multiple can outweigh those of the spin itself, where pulses are narrow
  * or red noise hides the first few. */
-static const oc_sighting *true_spin_of(const folder *self, const oc_sighting *head) {
-    static const uint32_t ratios[] = {2, 3, 5, 7};
+static const oc_sighting *slowest_true_spin(const folder *self, const oc_sighting *head) {
     for (size_t place = 0; place < OC_COUNT_OF(ratios) && head->level >= TOP_LEVEL - 1;) {
-        const oc_sighting *slower =
-            oc_strongest_near(&self->sightings, TOP_LEVEL, head->bin / ratios[place],
-                              slack_bins(self) / OC_MOST_HARMONICS * 2);
+        const oc_sighting *slower = oc_strongest_near(
+            &self->sightings, TOP_LEVEL, head->bin / ratios[place], slack_bins(self) / 8);
         if (slower && slower->bin < head->bin && is_true_spin(self, slower, head, ratios[place]))
             head = slower;
         else
             place++;
+    }
+    return head;
+}
+
+/* An odd fraction of the spin rounds the same lines to other bins, and can win by that luck. */
+static const oc_sighting *undo_odd_fraction(const folder *self, const oc_sighting *head) {
+    for (size_t place = 1; place < OC_COUNT_OF(ratios) && 2 * ratios[place] <= head->row.harmonics;
+         place++) {
+        const oc_sighting *faster =
+            oc_strongest_near(&self->sightings, shared_level(head, ratios[place]),
+                              head->bin * ratios[place], slack_bins(self));
+        if (faster && faster->sum > 0.8 * head->sum &&
+            unexplained_sum(self, faster, 0) > 0.8 * faster->sum)
+            return faster;
     }
     return head;
 }
@@ -171,9 +208,10 @@ static oc_status fold(folder *self, oc_findings findings, const oc_sizes *sizes)
     for (uint32_t place = 0; place < findings.count && self->family_count < OC_MAX_CANDIDATES;
          place++) {
         const oc_sighting *sighting = self->ranked[place];
-        if (unexplained_sum(self, sighting) <= self->noise.sum[sighting->level])
+        const double threshold = self->noise.sum[sighting->level];
+        if (unexplained_sum(self, sighting, threshold) <= threshold)
             continue;
-        const oc_sighting *head = true_spin_of(self, sighting);
+        const oc_sighting *head = slowest_true_spin(self, undo_odd_fraction(self, sighting));
         family *own = &self->families[self->family_count++];
         *own = (family){head, head->bin, slack_bins(self) / head->row.harmonics};
         trace_lines(self, own);
@@ -185,6 +223,7 @@ oc_status oc_fold_families(oc_findings findings, const oc_sizes *sizes, float fa
                            oc_candidates *candidates) {
     folder self = {.noise = oc_noise_thresholds(false_alarm, sizes->bin_count),
                    .band = sizes->band,
+                   .fft_length = sizes->fft_length,
                    .resolution_bins = (double)sizes->fft_length / sizes->sample_count};
     const oc_status status = fold(&self, findings, sizes);
     for (candidates->count = 0; candidates->count < self.family_count; candidates->count++)

@@ -62,6 +62,7 @@ oc_status oc_list_sightings(oc_findings findings, const oc_sizes *sizes, oc_sigh
             speeds =
                 measure_speeds(&item->row.orbit, sizes->sample_count * sizes->sample_us * 1e-6);
         item->bin = item->row.frequency_hz * sizes->padded_s / (1 + speeds.mean);
+        item->speed = speeds.mean;
         item->wander = speeds.wander;
     }
     qsort(items, findings.count, sizeof *items, by_level_and_bin);

@@ -9,8 +9,9 @@ typedef struct {
     oc_candidate row;
     uint32_t level, template_id;
     double sum;
-    double bin;    /* the fundamental's mean frequency at the telescope, in bins */
-    double wander; /* the most that the template's Doppler factor strays from its mean */
+    double bin; /* the fundamental's mean frequency at the telescope, in bins */
+    /* The template's mean speed over c, and the most that it strays from that. */
+    double speed, wander;
 } oc_sighting;
 
 /* Level by level, and within a level by `bin`. Release `items` with free(). */

@@ -128,30 +128,26 @@ static double unexplained_sum(const folder *self, const oc_sighting *sighting, d
     return left;
 }
 
-/* The shortest sum that covers those of a sighting's harmonics which are multiples of `ratio`. */
-static uint32_t shared_level(const oc_sighting *slower, uint32_t ratio) {
-    uint32_t level = 0;
-    while (1U << level < slower->row.harmonics / ratio)
-        level++;
-    return level;
+static double line_power(const folder *self, double line_bin, double otherwise) {
+    const oc_sighting *line = find_line(self, line_bin, 1);
+    return line ? line->sum : otherwise;
 }
 
-/* Whether the harmonics of `slower` between those of `faster` hold power of their own, and in more
- * than one line. */
+/* Whether the 16 harmonics of `slower` hold power of their own between those of `faster`, and in
+ * more than one line. */
 static bool is_true_spin(const folder *self, const oc_sighting *slower, const oc_sighting *faster,
                          uint32_t ratio) {
-    const uint32_t level = shared_level(slower, ratio);
+    const uint32_t shared_count = OC_MOST_HARMONICS / ratio, level = (uint32_t)ilogb(shared_count);
     const oc_sighting *shared =
         oc_strongest_near(&self->sightings, level, faster->bin, slack_bins(self));
-    const double shared_sum = shared ? shared->sum : self->cuts.sum[level];
-    double brightest_line = 0;
-    for (uint32_t m = 1; m <= OC_MOST_HARMONICS; m++) {
-        const oc_sighting *line = m % ratio ? find_line(self, m * slower->bin, 1) : NULL;
-        brightest_line = fmax(brightest_line, line ? line->sum : 0);
-    }
-    const uint32_t other_count = OC_MOST_HARMONICS - OC_MOST_HARMONICS / ratio;
+    double shared_sum = shared ? shared->sum : self->cuts.sum[level], brightest_line = 0;
+    if (shared_count > 1U << level)
+        shared_sum += line_power(self, shared_count * faster->bin, shared_sum / (1U << level));
+    for (uint32_t m = 1; m <= OC_MOST_HARMONICS; m++)
+        if (m % ratio != 0)
+            brightest_line = fmax(brightest_line, line_power(self, m * slower->bin, 0));
     return unexplained_sum(self, slower, 0) - shared_sum - brightest_line >
-           fmax(CLEAR_POWER * other_count, shared_sum * (ratio - 1) / 4);
+           fmax(CLEAR_POWER * (OC_MOST_HARMONICS - shared_count), shared_sum * (ratio - 1) / 4);
 }
 
 /* Sixteen harmonics of a multiple can outweigh those of the spin itself, where pulses are narrow
@@ -172,9 +168,9 @@ static const oc_sighting *slowest_true_spin(const folder *self, const oc_sightin
 static const oc_sighting *undo_odd_fraction(const folder *self, const oc_sighting *head) {
     for (size_t place = 1; place < OC_COUNT_OF(ratios) && 2 * ratios[place] <= head->row.harmonics;
          place++) {
+        const uint32_t level = (uint32_t)ilogb(2 * (head->row.harmonics / ratios[place]) - 1);
         const oc_sighting *faster =
-            oc_strongest_near(&self->sightings, shared_level(head, ratios[place]),
-                              head->bin * ratios[place], slack_bins(self));
+            oc_strongest_near(&self->sightings, level, head->bin * ratios[place], slack_bins(self));
         if (faster && faster->sum > 0.8 * head->sum &&
             unexplained_sum(self, faster, 0) > 0.8 * faster->sum)
             return faster;

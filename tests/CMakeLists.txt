@@ -54,7 +54,7 @@ foreach(instruction_set baseline avx2 avx512 neon)
   endif()
 endforeach()
 
-foreach(name checkpoint opencl_errors orbit_map reference running_median screen significance sizes
+foreach(name checkpoint opencl_errors orbit_map precise_whitening reference running_median screen significance sizes
              toplist)
   add_test_file(unit/test_${name}.c)
 endforeach()
@@ -100,6 +100,7 @@ add_test_file(unit/test_stored_inputs.c)
 foreach(name handover stock_cases testdata)
   add_test_file(cli/test_${name}.py BACKENDS reference cpu ${gpus})
 endforeach()
+add_test_file(cli/test_precise.py BACKENDS cpu ${gpus})
 add_test_file(cli/test_diagnostics.py BACKENDS cpu ${gpus})
 add_test_file(cli/test_kernel_cache.py BACKENDS opencl)
 

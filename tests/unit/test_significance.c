@@ -54,11 +54,22 @@ TEST(false_alarms_of_0_and_1_pass_nothing_and_everything) {
     }
 }
 
+TEST(the_uncapped_significance_goes_on_where_the_other_ends) {
+    for (uint32_t harmonics = 1; harmonics <= OC_MOST_HARMONICS; harmonics *= 2)
+        for (int sum = 1; sum < 700; sum++)
+            assert_true(fabs(oc_uncapped_significance(harmonics, sum) -
+                             oc_significance(harmonics, sum)) < 1e-9);
+    /* (1e5 - ln(1 + 1e5)) / ln 10 */
+    assert_true(fabs(oc_uncapped_significance(2, 1e5) - 43424.44818598) < 1e-6);
+    assert_true(isfinite(oc_uncapped_significance(16, 3e38)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(significance_follows_the_closed_form),
         cmocka_unit_test(significance_at_the_extremes),
         cmocka_unit_test(a_float_passes_the_threshold_just_if_it_passes_the_exact_one),
+        cmocka_unit_test(the_uncapped_significance_goes_on_where_the_other_ends),
         cmocka_unit_test(the_production_threshold),
         cmocka_unit_test(false_alarms_of_0_and_1_pass_nothing_and_everything),
     };

@@ -37,8 +37,25 @@ TEST(a_box_may_span_the_spectrum_but_no_more) {
                    OC_ERROR_VALUE, "--box");
 }
 
+TEST(precise_lengths_are_quick_ones) {
+    static const uint32_t counts[][2] = {{16, 32},        {65536, 131072}, {65537, 147456},
+                                         {73729, 196608}, {98305, 262144}, {1 << 28, 1 << 29}};
+    oc_sizes sizes;
+    for (size_t place = 0; place < OC_COUNT_OF(counts); place++) {
+        require_ok(oc_compute_sizes(&oc_default_precise_settings, counts[place][0], 1000, &sizes));
+        assert_int_equal(sizes.fft_length, counts[place][1]);
+    }
+    assert_true(fabs(oc_bin_frequency_hz(&sizes, sizes.band.first_bin) - 0.1) < 1e-5);
+    assert_true(oc_harmonic_bin(sizes.band.harmonic_end + 63, 16) == sizes.band.harmonic_end + 63);
+    oc_settings padded = oc_default_precise_settings;
+    padded.padding = 3;
+    require_status(oc_compute_sizes(&padded, 1 << 28, 64, &sizes), OC_ERROR_VALUE, "--padding");
+    require_status(oc_compute_sizes(&padded, 15, 64, &sizes), OC_ERROR_VALUE, "at least 16");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(precise_lengths_are_quick_ones),
         cmocka_unit_test(an_even_length),
         cmocka_unit_test(an_odd_length_has_a_spare_bin_and_an_odd_box_rounds_up),
         cmocka_unit_test(the_band_ends_half_a_box_before_the_spectrum),

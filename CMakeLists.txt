@@ -63,6 +63,7 @@ add_subdirectory(demod)
 add_subdirectory(kernels)
 add_subdirectory(boinc)
 add_subdirectory(followup)
+add_subdirectory(server)
 add_subdirectory(app)
 add_subdirectory(validator)
 

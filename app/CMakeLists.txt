@@ -4,6 +4,8 @@ target_link_libraries(orbitcomb PRIVATE oc_boinc)
 add_executable(orbitcomb-tool tool/main.c tool/convert.c tool/info.c tool/merge.c tool/synth.c)
 target_sources(orbitcomb-tool PRIVATE tool/bank.c tool/export.c tool/report.c)
 target_link_libraries(orbitcomb-tool PRIVATE oc_followup)
+target_sources(orbitcomb-tool PRIVATE tool/database.c tool/listing.c tool/make_work.c)
+target_link_libraries(orbitcomb-tool PRIVATE oc_server)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

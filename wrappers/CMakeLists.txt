@@ -30,3 +30,8 @@ endif()
 pkg_check_modules(GIZA REQUIRED IMPORTED_TARGET giza)
 add_library(oc_plot STATIC plot.c)
 target_link_libraries(oc_plot PUBLIC oc_wrappers PkgConfig::GIZA)
+
+# For the server's programs only: what volunteers download must not need SQLite.
+find_package(SQLite3 REQUIRED)
+add_library(oc_server_wrappers STATIC child.c folders.c sql.c)
+target_link_libraries(oc_server_wrappers PUBLIC oc_wrappers PRIVATE SQLite::SQLite3)

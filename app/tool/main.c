@@ -5,9 +5,12 @@
 int main(int argc, char **argv) {
     static const oc_subcommand subcommands[] = {
         {"bank", "make a template bank, or measure one", oc_bank_command},
+        {"candidates", "list the best candidates that a BOINC server has", oc_candidates_command},
         {"convert", "make a workunit from a .dat or .tim file", oc_convert_command},
         {"export", "write refined rows as CSV, .par, PulsarX or PRESTO files", oc_export_command},
         {"info", "describe a workunit or time series", oc_info_command},
+        {"jobs", "list a BOINC server's open and failed jobs", oc_jobs_command},
+        {"make-work", "create BOINC jobs for a folder of workunits", oc_make_work_command},
         {"merge", "join the parts of a split search", oc_merge_command},
         {"report", "fold the best rows, and show them on an HTML page", oc_report_command},
         {"synth", "make a time series with noise, interference and pulsars", oc_synth_command},

@@ -42,7 +42,7 @@ class Synth(Case):
     def test_it_made_all_of_testdata(self):
         environment = os.environ | {"ORBITCOMB_BIN": str(BIN)}
         subprocess.run([TESTDATA / "regenerate", "."], check=True, env=environment)
-        kept = {path.name for path in TESTDATA.iterdir()} - {"cases.tsv", "regenerate"}
+        kept = {path.name for path in TESTDATA.iterdir()} - {"cases.tsv", "regenerate", "format-1"}
         self.assertEqual({path.name for path in Path().iterdir()}, kept)
         for name in kept:
             made, stored = Path(name).read_bytes(), (TESTDATA / name).read_bytes()

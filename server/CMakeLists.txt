@@ -1,0 +1,24 @@
+add_library(oc_server STATIC
+  database.c groups.c project.c record.c store.c hooks/hook.c
+  work/needs.c work/order.c work/plan.c work/submit.c work/survey.c work/templates.c)
+target_link_libraries(oc_server PUBLIC oc_demod oc_server_wrappers)
+
+# What the installer copies into a project has the same place in a build and in an installed tree.
+set(server_files_folder lib/orbitcomb/server)
+set(server_files ${PROJECT_BINARY_DIR}/${server_files_folder})
+
+function(add_hook name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE oc_server)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${server_files})
+  install(TARGETS ${name} DESTINATION ${server_files_folder})
+endfunction()
+add_hook(orbitcomb-init-hook hooks/init.c)
+add_hook(orbitcomb-compare-hook hooks/compare.c)
+add_hook(orbitcomb-assimilator hooks/assimilator.c)
+
+foreach(name daemons.xml orbitcomb_in.pattern orbitcomb_out.pattern plan_class_spec.xml)
+  configure_file(data/${name} ${server_files}/${name} COPYONLY)
+  install(FILES data/${name} DESTINATION ${server_files_folder})
+endforeach()
+install_script(install.py orbitcomb-server-install "install Orbitcomb into a BOINC project")

@@ -1,0 +1,133 @@
+#include "server/work/order.h"
+
+#include "server/project.h"
+#include "server/work/needs.h"
+#include "server/work/plan.h"
+#include "server/work/submit.h"
+#include "wrappers/hash.h"
+#include "wrappers/log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { SHARED_LIMIT_BYTES = 1 << 30 };
+
+typedef struct {
+    oc_order *order;
+    oc_database *database;
+    oc_bytes bank, zaplist;
+    oc_survey survey;
+    oc_record record;
+    uint32_t job_count;
+} generator;
+
+/* BOINC's files may never change, so the name follows from the content. */
+static oc_status read_shared(const char *path, const char *suffix, oc_bytes *content,
+                             char name[OC_STAGED_NAME_BYTES]) {
+    OC_TRY(oc_read_file(path, SHARED_LIMIT_BYTES, content));
+    snprintf(name, OC_STAGED_NAME_BYTES, "oc_%016" PRIx64 ".%s",
+             oc_hash(0, content->data, content->size), suffix);
+    return OC_OK;
+}
+
+static oc_status stage_shared(const generator *run) {
+    const oc_terms *terms = &run->order->terms;
+    const oc_path staging = oc_path_of("%s/" OC_STAGING_FOLDER, run->order->project);
+    OC_TRY(oc_make_empty_folder(staging.text));
+    OC_TRY(oc_replace_file(oc_path_of("%s/%s", staging.text, terms->bank).text, run->bank.data,
+                           run->bank.size));
+    if (run->survey.uses_zaplist)
+        OC_TRY(oc_replace_file(oc_path_of("%s/%s", staging.text, terms->zaplist).text,
+                               run->zaplist.data, run->zaplist.size));
+    return oc_project_stage(run->order->project);
+}
+
+static oc_status open_database(generator *run) {
+    const oc_order *order = run->order;
+    const oc_path path = oc_path_of("%s/" OC_DATABASE_PATH, order->project);
+    if (order->is_dry_run)
+        return oc_database_open(oc_file_exists(path.text) ? path.text : ":memory:", true,
+                                &run->database);
+    const oc_path folder = oc_path_of("%s/" OC_SERVER_FOLDER, order->project);
+    OC_TRY(oc_make_folder(folder.text));
+    OC_TRY(oc_lock_folder(folder.text));
+    return oc_database_open(path.text, true, &run->database);
+}
+
+static oc_status for_each_planned(generator *run, oc_status (*handle)(generator *)) {
+    for (int64_t id = 0;;) {
+        OC_TRY(oc_sql_integer(run->database,
+                              "SELECT min(id) FROM jobs WHERE state = 'planned' AND id > ?",
+                              OC_VALUES(OC_INTEGER(id)), &id));
+        if (!id)
+            return OC_OK;
+        OC_TRY(oc_record_read(run->database, id, &run->record));
+        OC_TRY(handle(run));
+    }
+}
+
+static oc_status check_job(generator *run) {
+    return oc_check_job_fits(run->order->project, &run->record);
+}
+
+static oc_status report_job(generator *run) {
+    const oc_record *record = &run->record;
+    printf("%s  %.2g operations ", record->name, oc_job_needs(record).operations);
+    for (uint32_t place = 0; place < record->member_count; place++) {
+        oc_path name = oc_path_of("%s", oc_base_name(record->members[place].source_path.text));
+        oc_make_printable(name.text);
+        printf(" %s", name.text);
+    }
+    if (record->range.count > 0)
+        printf(", templates %u to %u", record->range.first_id,
+               record->range.first_id + record->range.count - 1);
+    putchar('\n');
+    run->job_count++;
+    return OC_OK;
+}
+
+static oc_status create_job(generator *run) {
+    bool is_created;
+    OC_TRY(oc_submit_job(run->database, run->order->project, &run->record, &is_created));
+    return is_created ? report_job(run) : OC_OK;
+}
+
+/* A job's record is stored before BOINC hears of it, so that no result can arrive without one. */
+static oc_status plan_and_create(generator *run) {
+    OC_TRY(oc_sql_script(run->database, "BEGIN IMMEDIATE"));
+    OC_TRY(oc_plan_jobs(run->database, run->order, &run->survey));
+    OC_TRY(for_each_planned(run, check_job));
+    if (run->order->is_dry_run)
+        return for_each_planned(run, report_job);
+    if (run->survey.prospect_count > 0)
+        OC_TRY(stage_shared(run));
+    OC_TRY(oc_sql_script(run->database, "COMMIT"));
+    return for_each_planned(run, create_job);
+}
+
+static oc_status generate(generator *run) {
+    oc_order *order = run->order;
+    oc_terms *terms = &order->terms;
+    size_t ignored;
+    OC_TRY(oc_project_upload_folder_bytes(order->project, &ignored));
+    OC_TRY(read_shared(order->search.bank_path, "bank", &run->bank, terms->bank));
+    if (order->search.zaplist_path)
+        OC_TRY(read_shared(order->search.zaplist_path, "zap", &run->zaplist, terms->zaplist));
+    terms->shared_bytes = (int64_t)(run->bank.size + run->zaplist.size);
+    OC_TRY(open_database(run));
+    OC_TRY(oc_survey_folders(run->database, order, &run->survey));
+    OC_TRY(plan_and_create(run));
+    printf("Workunits found: %u. Jobs %s: %u.\n", run->survey.workunit_count,
+           order->is_dry_run ? "that would be created" : "created", run->job_count);
+    return OC_OK;
+}
+
+oc_status oc_make_work(oc_order *order) {
+    generator run = {.order = order};
+    const oc_status status = generate(&run);
+    oc_sql_close(run.database);
+    oc_survey_free(&run.survey);
+    free(run.bank.data);
+    free(run.zaplist.data);
+    return status;
+}

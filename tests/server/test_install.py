@@ -1,0 +1,93 @@
+"""The installer."""
+
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+from harness import BIN, Case, main
+from project import VALID, Project, call, must, synthesize
+from test_make_work import files_below
+
+PLAN_CLASSES = ["mt", "cuda", "opencl_nvidia", "opencl_ati", "opencl_intel_gpu"]
+
+
+class Install(Case):
+    def setUp(self):
+        super().setUp()
+        self.project = Project("p")
+        self.root = self.project.root
+
+    def install(self, *words):
+        return call(BIN / "orbitcomb-server-install", self.root, *words)
+
+    def texts(self, name, query):
+        return [element.text for element in ElementTree.parse(self.root / name).findall(query)]
+
+    def assert_refuses(self, said, *words):
+        before = files_below(self.root)
+        done = self.install(*words)
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, f"^error: .*{said}")
+        self.assertEqual(files_below(self.root), before)
+
+    def test_a_project_works_after_the_installed_tree_is_gone(self):
+        must("cmake", "--install", BIN.parent, "--prefix", "a tree")
+        must("a tree/bin/orbitcomb-server-install", self.root, "--sign-here")
+        shutil.rmtree("a tree")
+        self.assertEqual((self.root / "calls").read_text().split(), ["xadd", "update_versions"])
+        self.assertEqual(self.texts("project.xml", "app/name"), ["orbitcomb"])
+        self.assertEqual(self.texts("plan_class_spec.xml", "plan_class/name"), PLAN_CLASSES)
+        used = {path.name.partition("__")[2] for path in self.root.glob("apps/orbitcomb/*/*")}
+        self.assertEqual(used | {"cuda"}, {"", *PLAN_CLASSES})
+        synthesize("beams/1.bin4", 1)
+        (job,) = self.project.make_work("beams", "--audit")
+        self.assertEqual(self.project.init(self.project.compute(job)).returncode, VALID)
+
+    def test_a_second_run_keeps_the_operators_edits(self):
+        spec = "<plan_classes><plan_class><name>mt</name></plan_class></plan_classes>"
+        (self.root / "plan_class_spec.xml").write_text(spec + "<!-- </plan_classes> -->")
+        self.project.install()
+        self.assertEqual(self.texts("plan_class_spec.xml", "plan_class/name"), PLAN_CLASSES)
+        self.assertEqual(self.texts("plan_class_spec.xml", "plan_class/max_threads"), [])
+        for name in ("config.xml", "templates/orbitcomb_in.pattern"):
+            text = (self.root / name).read_text()
+            edited = text.replace("--app orbitcomb", "-d 3 --app orbitcomb").replace(
+                "<sticky/>", ""
+            )
+            (self.root / name).write_text(edited)
+        (self.root / "calls").write_text("")
+        before = files_below(self.root)
+        self.project.install()
+        (self.root / "calls").write_text("")
+        self.assertEqual(files_below(self.root), before)
+        self.assertEqual(len(self.texts("config.xml", "daemons/daemon/cmd")), 3)
+
+    def test_unsigned_versions_wait_and_unsafe_settings_are_named(self):
+        unsafe = "<config><ignore_upload_certificates>1</ignore_upload_certificates></config>"
+        (self.root / "config.xml").write_text(f"<boinc>{unsafe}</boinc>")
+        program = Path("made/orbitcomb/1.00/platform/program")
+        program.parent.mkdir(parents=True)
+        program.write_text("one build")
+        done = self.install("--app-versions", "made")
+        self.assertIn("Sign the files", done.stdout)
+        self.assertIn("<ignore_upload_certificates> to 0", done.stderr)
+        self.assertIn("<one_result_per_user_per_wu> to 1", done.stderr)
+        self.assertEqual(len(self.texts("config.xml", "daemons/daemon")), 2)
+        self.assertNotIn("update_versions", (self.root / "calls").read_text())
+        program.with_suffix(".sig").write_text("signature")
+        self.project.set_program("update_versions", "echo Error: files differ")
+        self.assertIn("Error: files differ", self.install("--app-versions", "made").stderr)
+        program.write_text("another build")
+        self.assert_refuses("another build", "--app-versions", "made")
+
+    def test_a_project_that_it_would_harm_is_left_alone(self):
+        (self.root / "apps/other/1.00/platform__vbox64").mkdir(parents=True)
+        self.assert_refuses("built-in plan classes.*vbox64")
+        (self.root / "config.xml").write_text("<boinc>")
+        self.assert_refuses("config.xml")
+        (self.root / "bin/script_validator").unlink()
+        self.assert_refuses("no bin/script_validator")
+
+
+if __name__ == "__main__":
+    main()

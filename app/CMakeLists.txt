@@ -1,4 +1,4 @@
-add_executable(orbitcomb search/main.c search/devices.c search/standalone.c)
+add_executable(orbitcomb search/main.c search/devices.c search/forecast.c search/standalone.c)
 target_link_libraries(orbitcomb PRIVATE oc_boinc)
 
 add_executable(orbitcomb-tool tool/main.c tool/convert.c tool/info.c tool/merge.c tool/synth.c)

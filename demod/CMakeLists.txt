@@ -8,8 +8,8 @@ add_library(oc_demod STATIC
   zaplist.c finished_file.c merge.c part.c result_reader.c witness_file.c
   families.c findings.c precise_orbit.c precise_whitening.c sightings.c
   kepler.c)
-target_sources(oc_demod PRIVATE trial_cluster.c trials.c)
+target_sources(oc_demod PRIVATE trial_cluster.c trial_whitening.c trials.c)
 target_sources(oc_demod PRIVATE
   banks/atlas.c banks/design.c banks/fit.c banks/kd_tree.c banks/placement.c banks/priors.c
-  banks/request.c banks/survey.c banks/tracks.c)
+  banks/request.c banks/survey.c banks/tracks.c job_bank.c)
 target_link_libraries(oc_demod PUBLIC oc_wrappers PRIVATE GSL::gsl)

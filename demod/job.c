@@ -1,6 +1,6 @@
 #include "demod/job.h"
 
-#include "demod/precise_orbit.h"
+#include "demod/job_bank.h"
 #include "wrappers/hash.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
@@ -32,30 +32,6 @@ static oc_status describe_member(oc_job *job, uint32_t member) {
     request->settings.whiten = true;
     if (!request->given.box)
         request->settings.box_bins = box_that_fits(&request->settings, observation);
-    return OC_OK;
-}
-
-static oc_status make_isolated_bank(oc_bank *bank) {
-    oc_log(OC_LOG_INFO, "With no template bank (-t), only isolated pulsars are searched for");
-    OC_NEW(bank->orbits, 1);
-    bank->orbits[0] = oc_isolated_template;
-    bank->count = 1;
-    return OC_OK;
-}
-
-static oc_status open_bank(const oc_job_request *request, oc_bank *bank) {
-    OC_TRY(request->bank_path ? oc_bank_read_as(request->bank_path, request->bank_format, bank)
-                              : make_isolated_bank(bank));
-    if (request->settings.method != OC_METHOD_BRP4)
-        return OC_OK;
-    for (uint32_t place = 0; place < bank->count; place++) {
-        if (bank->orbits[place].eccentricity > 0)
-            return OC_FAIL(OC_ERROR_VALUE,
-                           "%s: template %u is eccentric, but the method brp4 knows only circular "
-                           "orbits; use --method precise",
-                           request->bank_path, place);
-        bank->orbits[place] = oc_orbit_in_single(bank->orbits[place]);
-    }
     return OC_OK;
 }
 
@@ -91,12 +67,7 @@ static oc_status settle_member(oc_job *job, uint32_t place) {
                "%s: no frequency is searched, since the lowest is %g Hz; raise --f0%s", path,
                oc_bin_frequency_hz(&member->sizes, member->sizes.band.first_bin),
                settings->method == OC_METHOD_BRP4 ? " or lower --box" : "");
-    for (uint32_t id = 0; id < job->bank.count && settings->method == OC_METHOD_PRECISE; id++)
-        if (oc_check_precise_orbit(&member->sizes, job->bank.orbits[id]) != OC_OK)
-            return OC_FAIL(OC_ERROR_VALUE, "%s: template %u: %s", path, id, oc_error_message());
-    OC_TRY(oc_zaplist_fit(&job->zaplist, &member->observation, &member->zaplist));
-    job->search_hashes[place] = hash_search(job, member);
-    return OC_OK;
+    return oc_zaplist_fit(&job->zaplist, &member->observation, &member->zaplist);
 }
 
 bool oc_job_is_part(const oc_job *job) {
@@ -128,7 +99,7 @@ static oc_status set_scope(oc_job *job) {
     if (request->first_template_id >= job->bank.count)
         return OC_FAIL(OC_ERROR_VALUE,
                        "%s: --start-template-id is %u, but its templates are 0 to %u",
-                       request->bank_path ? request->bank_path : "the isolated pulsars' bank",
+                       request->bank_path ? request->bank_path : "the bank",
                        request->first_template_id, job->bank.count - 1);
     const uint32_t left = job->bank.count - request->first_template_id;
     job->scope = (oc_checkpoint_scope){
@@ -158,10 +129,12 @@ oc_status oc_job_open(const oc_job_request *request, oc_job *job) {
     OC_NEW(job->search_hashes, member_count);
     for (uint32_t member = 0; member < member_count; member++)
         OC_TRY(describe_member(job, member));
-    OC_TRY(open_bank(&job->request, &job->bank));
     OC_TRY(open_zaplist(&job->request, &job->zaplist));
     for (uint32_t member = 0; member < member_count; member++)
         OC_TRY(settle_member(job, member));
+    OC_TRY(oc_job_open_bank(job)); /* last, since making one takes time */
+    for (uint32_t member = 0; member < member_count; member++)
+        job->search_hashes[member] = hash_search(job, &job->members[member]);
     return set_scope(job);
 }
 

@@ -11,12 +11,12 @@ static const char *const method_names[] = {"brp4", "precise", NULL};
 oc_job_options oc_job_request_options(oc_job_request *request) {
     *request = (oc_job_request){.settings = oc_default_settings};
     oc_settings *settings = &request->settings;
-    return (oc_job_options){
+    oc_job_options table = {
         {
             {'i', "input-file", "FILE", "workunit, .dat or .tim; may repeat",
              .list = &request->inputs},
             {'o', "output-file", "FILE", "result; one for each -i", .list = &request->outputs},
-            {'t', "template-bank-file", "FILE", "orbit templates (isolated pulsars only)",
+            {'t', "template-bank-file", "FILE", "orbit templates (see --pb-min; else none)",
              .text = &request->bank_path},
             {'t', "template-bank", .text = &request->bank_path},
             {'l', "zaplist-file", "FILE", "bands to blank while whitening",
@@ -50,6 +50,16 @@ oc_job_options oc_job_request_options(oc_job_request *request) {
             {0, "no-of-templates", "K", "search a part of the bank, of at most this length",
              .count = &request->template_count, .least = 1, .most = OC_MAX_TEMPLATES},
         }};
+    oc_option *end = table.options;
+    while (end->name)
+        end++;
+    const oc_bank_options physical = oc_bank_request_options(&request->binaries);
+    memcpy(end, physical.options, sizeof physical.options);
+    return table;
+}
+
+bool oc_job_request_has_bank(const oc_job_request *request) {
+    return request->bank_path || oc_bank_option_given(&request->binaries);
 }
 
 void oc_job_request_free(oc_job_request *request) {
@@ -111,9 +121,12 @@ oc_options_text oc_job_request_describe(const oc_job_request *request) {
     shown = *request;
     shown.method = settings->method;
     for (const oc_option *option = table.options; option->name; option++)
-        if (option->choices && *option->count > 0)
+        if (option->choices && (*option->count > 0 || (option->is_given && *option->is_given)))
             used += snprintf(all.text + used, sizeof all.text - (size_t)used, " --%s %s",
                              option->name, option->choices[*option->count]);
+        else if (option->real && *option->real != 0)
+            used += snprintf(all.text + used, sizeof all.text - (size_t)used, " --%s %.12g",
+                             option->name, *option->real);
     return all;
 }
 

@@ -63,6 +63,7 @@ static oc_status compute_precise_sizes(const oc_settings *settings, uint32_t sam
                        "its FFT would have %.0f points, past the limit of %d; lower --padding",
                        fft_length, MOST_PRECISE_FFT_LENGTH);
     *sizes = sizes_without_band(OC_METHOD_PRECISE, sample_count, sample_us, (uint32_t)fft_length);
+    sizes->box_bins = settings->box_bins;
     const double cycles = fmax(LEAST_CYCLES, least_precise_hz * sample_count * sample_us * 1e-6);
     const double top_bin = settings->max_frequency_hz * sizes->padded_s;
     const uint32_t limit = oc_min_u32(sizes->fft_length / 2, MOST_PRECISE_BINS);

@@ -14,6 +14,7 @@ typedef struct {
     double sample_us;
     double padded_s; /* T */
     oc_method method;
+    uint32_t box_bins; /* of the precise method's whitening */
 } oc_sizes;
 
 oc_status oc_compute_sizes(const oc_settings *settings, uint32_t sample_count, double sample_us,

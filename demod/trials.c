@@ -2,6 +2,7 @@
 
 #include "demod/kepler.h"
 #include "demod/trial_cluster.h"
+#include "demod/trial_whitening.h"
 #include "wrappers/memory.h"
 
 #include <stdlib.h>
@@ -143,7 +144,9 @@ static void simulate(simulation *self, double sum_count, oc_trials *trials) {
         simulate_cluster(self, test);
         for (int knot = 0; knot < OC_TRIAL_KNOTS; knot++)
             trials->independent_count[knot] +=
-                trials->test_count / DRAWS * cluster->largest[knot] / cluster->total[knot];
+                trials->test_count / DRAWS * cluster->largest[knot] / cluster->total[knot] *
+                oc_whitening_factor(cluster->sizes, test->level, test->highest_bin,
+                                    cluster->knot_sums[test->level][knot]);
     }
 }
 

@@ -87,8 +87,8 @@ static oc_status check_both(const char *const paths[2], oc_result_file *first,
 }
 
 static oc_status compare(const command_line *line, bool has_options) {
-    if (has_options &&
-        (line->job.inputs.count != 1 || !line->job.bank_path || line->full || line->sample_size))
+    if (has_options && (line->job.inputs.count != 1 || !oc_job_request_has_bank(&line->job) ||
+                        line->full || line->sample_size))
         return OC_WRONG_USE(
             "compare takes no options, or those of one workunit's search; see --help");
     const char *const *paths = line->operands.items + 1;
@@ -121,8 +121,10 @@ static oc_status audit_members(const command_line *line, const oc_job *job) {
 
 static oc_status audit(const command_line *line, uint32_t result_count) {
     const oc_job_request *request = &line->job;
-    if (result_count == 0 || request->inputs.count != result_count || !request->bank_path)
-        return OC_WRONG_USE("audit needs a bank (-t), and a workunit (-i) for each result");
+    if (result_count == 0 || request->inputs.count != result_count ||
+        !oc_job_request_has_bank(request))
+        return OC_WRONG_USE(
+            "audit needs a bank (-t or --pb-min), and a workunit (-i) for each result");
     if (line->full && line->sample_size)
         return OC_WRONG_USE("--full and --sample exclude each other");
     if (request->witness_paths.count != result_count &&

@@ -7,8 +7,8 @@ static const double production_sample_us = 65.47619;
 
 static oc_status generate(const oc_job_request *request, uint32_t sample_count,
                           uint32_t template_count, oc_workload *workload) {
-    if (request->bank_path || request->zaplist_path)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "-t and -l go with a workunit: name one with -i");
+    if (oc_job_request_has_bank(request) || request->zaplist_path)
+        return OC_FAIL(OC_ERROR_FILE_KIND, "a bank and -l go with a workunit: name one with -i");
     oc_recipe recipe = oc_default_recipe;
     recipe.sample_count = sample_count;
     recipe.sample_us = production_sample_us;

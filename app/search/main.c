@@ -35,19 +35,22 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
         {0},
     };
     const oc_command command = {
-        .usage = "Usage: orbitcomb -i INPUT -o RESULT [-t BANK] [options]\n\n"
+        .usage = "Usage: orbitcomb -i INPUT -o RESULT [-t BANK | --pb-min SECONDS] [options]\n\n"
                  "Searches a radio time series for pulsars in binary orbits.",
         .tables = {job_options.options, job_options.result_options, engine_options.options,
                    own_options},
     };
-    return oc_parse_arguments(&command, argc, argv, answered);
+    OC_TRY(oc_parse_arguments(&command, argc, argv, answered));
+    line->job.bank_thread_count = line->engine.options.thread_count;
+    return OC_OK;
 }
 
 static oc_status search(const command_line *line, const oc_job *job) {
     oc_engine *engine;
     OC_TRY(oc_open_engine(&line->engine, &engine));
     oc_log_engine(engine);
-    oc_standalone_host standalone = oc_standalone_host_start(line->checkpoint_interval_seconds);
+    oc_standalone_host standalone =
+        oc_standalone_host_start(job, line->checkpoint_interval_seconds);
     const oc_status status = oc_job_run(job, engine, line->pacing, &standalone.host);
     oc_standalone_host_finish(&standalone);
     oc_engine_close(engine);
@@ -59,7 +62,8 @@ static oc_status search(const command_line *line, const oc_job *job) {
 static oc_status run(const command_line *line) {
     if (line->debug)
         oc_log_set_level(OC_LOG_DEBUG);
-    else if (line->in_slot || oc_terminal_columns(stderr))
+    else if (line->in_slot || oc_terminal_columns(stderr) ||
+             oc_bank_option_given(&line->job.binaries)) /* whose cost is news even in a pipe */
         oc_log_set_level(OC_LOG_INFO);
     if (line->list_devices) {
         oc_print_devices();

@@ -23,6 +23,7 @@ static uint32_t widest_axis(const oc_kd_point *points, uint32_t count, double *m
 }
 
 /* Halves the range's widest side, and returns the place of the upper half's first point. */
+// NOLINTNEXTLINE(misc-no-recursion): each level halves a side of the box
 static uint32_t split_range(oc_kd_point *points, uint32_t first, uint32_t end) {
     if (end - first <= LEAF_POINTS)
         return NO_SPLIT;
@@ -66,6 +67,7 @@ static void offer(const oc_kd_point *point, const double *key, oc_nearest *neare
         nearest->reach2 = nearest->distances2[nearest->wanted - 1];
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the sort was
 static void search_range(const oc_kd_point *points, uint32_t first, uint32_t split, uint32_t end,
                          const double *key, oc_nearest *nearest) {
     if (split == NO_SPLIT) {

@@ -3,14 +3,15 @@
 #include "demod/settings.h"
 
 #include <math.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static const double solar_mass_s = 4.925490947e-6;
 static const double most_speed_over_c = 0.1, most_orbits_observed = 100;
 
 static oc_bank_options options_for(oc_bank_request *request) {
     return (oc_bank_options){{
-        {0, "pb-min", "SECONDS", "shortest orbital period to cover",
+        {0, "pb-min", "SECONDS", "make a bank for orbits of this period and longer",
          .real = &request->least_period_s, .least = 1e-3, .most = 1e7},
         {0, "pb-max", "SECONDS", "longest orbital period (10 times the shortest)",
          .real = &request->most_period_s, .least = 1e-3, .most = 1e8},
@@ -48,11 +49,13 @@ static void set_default(double *value, double fallback) {
         *value = fallback;
 }
 
-oc_status oc_complete_bank_request(oc_bank_request *request) {
-    if (request->least_period_s == 0)
-        return OC_FAIL(OC_ERROR_VALUE, "a bank needs --pb-min, its shortest orbital period in s");
-    if (request->observation_s == 0)
-        return OC_FAIL(OC_ERROR_VALUE, "a bank needs --tobs, the length of the data in s");
+static void round_to_digits(double *value, int digits) {
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", digits, *value);
+    *value = strtod(text, NULL);
+}
+
+static void settle_values(oc_bank_request *request) {
     set_default(&request->frequency_hz, oc_default_precise_settings.max_frequency_hz);
     set_default(&request->most_period_s, 10 * request->least_period_s);
     set_default(&request->most_companion_mass, 1.6);
@@ -61,6 +64,18 @@ oc_status oc_complete_bank_request(oc_bank_request *request) {
     set_default(&request->mismatch, 0.3);
     set_default(&request->coverage, 0.9);
     request->seed += request->seed == 0;
+    const oc_bank_options table = options_for(request);
+    for (const oc_option *option = table.options; option->name; option++)
+        round_to_digits(option->real, 12);
+    round_to_digits(&request->frequency_hz, 7);
+}
+
+oc_status oc_complete_bank_request(oc_bank_request *request) {
+    if (request->least_period_s == 0)
+        return OC_FAIL(OC_ERROR_VALUE, "a bank needs --pb-min, its shortest orbital period in s");
+    if (request->observation_s == 0)
+        return OC_FAIL(OC_ERROR_VALUE, "a bank needs --tobs, the length of the data in s");
+    settle_values(request);
 
     const double period_s = request->least_period_s;
     if (request->most_period_s < period_s)

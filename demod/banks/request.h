@@ -22,7 +22,8 @@ oc_bank_options oc_bank_request_options(oc_bank_request *request);
 /* The name of one of those options that was given, or NULL. */
 const char *oc_bank_option_given(const oc_bank_request *request);
 
-/* Fills in the defaults, and refuses what is missing or impossible. */
+/* Fills in the defaults, and refuses what is missing or impossible. It rounds to 12 digits, and the
+ * frequency to 7, so that the printed options make the same bank again. */
 oc_status oc_complete_bank_request(oc_bank_request *request);
 
 /* The largest projected radius that the masses allow. */

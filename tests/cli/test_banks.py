@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from harness import EXIT_FILE_KIND, EXIT_IO, EXIT_VALUE, SHARED, Case, main
+from interruptions import InterruptedCase
 
 SMALL = ["--tobs", 300, "-f", 100, "--pb-min", 3600]
 PALFA = "--tobs 268.4 -f 400 --pb-min 660 --pb-max 2700 --mc-max 1.6 --mp-min 1.2 --alpha 0.5"
@@ -57,6 +58,66 @@ class Tool(Case):
         ):
             with self.subTest(arguments):
                 self.assert_refused("orbitcomb-tool", ["bank", *arguments.split()], code, *words)
+
+
+class Search(InterruptedCase):
+    """A bank made by the search itself, for 16.8 s of data."""
+
+    BINARIES = ("-f", 150, "--pb-min", 40, "--pb-max", 80, "--mc-max", 1)
+    ARGUMENTS = ("-i", "binary.dat", *BINARIES)
+
+    def setUp(self):
+        super().setUp()
+        size = ["--samples", 32768, "--sample-us", 512]
+        pulsar = ["--pulsar", "131.3,0.25,45,0.03,0.6,0.3"]
+        self.succeed("orbitcomb-tool", "synth", "-o", "binary.dat", *size, *pulsar)
+
+    def test_it_is_the_tools_bank_and_finds_what_an_isolated_search_loses(self):
+        said = self.search(*self.ARGUMENTS).stderr
+        made = self.rows()
+        self.succeed("orbitcomb-tool", "bank", "--tobs", 16.777216, *self.BINARIES, "-o", "bank")
+        count = len(Path("bank").read_text().splitlines())
+        self.assertRegex(said, rf"(?s)\AMaking a bank.*Searching {count} templates takes about \d")
+        self.assertEqual(made, self.rows_of("-i", "binary.dat", "-f", 150, "-t", "bank"))
+
+        Path("true").write_text("45 0.03 0.6")
+        ideal, isolated = (
+            self.rows_of("-i", "binary.dat", "-f", 150, *bank)[0] for bank in (["-t", "true"], [])
+        )
+        ideal, isolated, found = (float(row.split()[5]) for row in (ideal, isolated, made[0]))
+        self.assertAlmostEqual(float(made[0].split()[0]), 131.3, delta=0.2)
+        self.assertGreater(found, 0.6 * ideal)
+        self.assertLess(isolated, 0.3 * ideal)
+
+    def test_parts_audits_and_exports_make_the_same_bank(self):
+        job = [*self.ARGUMENTS, "--method", "brp4"]
+        whole = self.rows_of(*job)
+        self.search(*job, "--no-of-templates", 5, "--nthreads", 1, output="first")
+        rest = [*job, "--start-template-id", 5, "--witness-file", "witness"]
+        self.search(*rest, output="rest")
+        self.succeed("orbitcomb-validator", "audit", "rest", *rest)
+        self.succeed("orbitcomb-tool", "merge", "-o", "result.cand", "first", "rest")
+        self.assertEqual(self.rows(), whole)
+        exported = self.succeed("orbitcomb-tool", "export", "result.cand", "--csv", "-o", "rows")
+        self.assertNotIn("warning", exported.stderr)
+
+    def test_a_stopped_search_resumes(self):
+        job = [*self.ARGUMENTS, "-A", 1, "-o", "0.cand"]
+        _, unbroken = self.finish(job)
+        self.stop_at((0, 3), job)
+        said, rows = self.finish(job)
+        self.assertIn("Resuming", said)
+        self.assertEqual(rows, unbroken)
+
+    def test_refusals(self):
+        for options, *words in (
+            ("-t some.bank --pb-min 100", "-t", "--pb-min"),
+            ("--mc-max 1", "needs --pb-min"),
+            ("--pb-min 5", "1000000", "raise --pb-min"),
+        ):
+            with self.subTest(options):
+                arguments = ["-i", "binary.dat", "-o", "result.cand", *options.split()]
+                self.assert_refused("orbitcomb", arguments, EXIT_VALUE, *words)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,14 @@ static oc_axis axis_round(const char *label, double least, double most) {
     return (oc_axis){label, least - margin, most + margin};
 }
 
+/* In a unit that keeps its numbers short. */
+static oc_axis time_axis(double span_s) {
+    if (span_s < 1000)
+        return (oc_axis){"Time (s)", 0, span_s};
+    return span_s < 60000 ? (oc_axis){"Time (min)", 0, span_s / 60}
+                          : (oc_axis){"Time (h)", 0, span_s / 3600};
+}
+
 static void draw_profile(const void *content) {
     const oc_portrait *portrait = content;
     const double *profile =
@@ -43,7 +51,7 @@ static void draw_profile(const void *content) {
 
 static void draw_image(const void *content) {
     const drawing *work = content;
-    const oc_axis y = {"Time (s)", 0, work->portrait.span_s};
+    const oc_axis y = time_axis(work->portrait.span_s);
     oc_begin_axes(OC_NARROW_PLOT, phase_axis, y);
     giza_set_colour_table((double[]){0, 0.5, 1}, (double[]){1, 0.45, 0.02},
                           (double[]){1, 0.63, 0.12}, (double[]){1, 0.84, 0.32}, 3, 1, 0.5);
@@ -69,18 +77,19 @@ static oc_status plot_phase_against_time(drawing *work, const oc_portrait_fold *
 static void draw_growth(const void *content) {
     const oc_portrait *portrait = content;
     enum { POINTS = OC_GROWTH_STEPS + 1 };
-    const double *binary = portrait->binary.growth, *isolated = portrait->isolated.growth;
-    double times_s[POINTS], least = 0, most = 10;
+    const oc_axis x = time_axis(portrait->span_s);
+    const double most = fmax(1, fmax(gsl_stats_max(portrait->binary.growth, 1, POINTS),
+                                     gsl_stats_max(portrait->isolated.growth, 1, POINTS)));
+    double times[POINTS], binary[POINTS], isolated[POINTS];
     for (int step = 0; step < POINTS; step++) {
-        times_s[step] = portrait->span_s * step / OC_GROWTH_STEPS;
-        least = fmin(least, fmin(binary[step], isolated[step]));
-        most = fmax(most, fmax(binary[step], isolated[step]));
+        times[step] = x.high * step / OC_GROWTH_STEPS;
+        binary[step] = 100 * portrait->binary.growth[step] / most;
+        isolated[step] = 100 * portrait->isolated.growth[step] / most;
     }
-    const oc_axis x = {"Time (s)", 0, portrait->span_s};
-    const oc_axis y = axis_round("Power above the noise", least, most);
+    const oc_axis y = axis_round("Power so far (% of highest)", -4, 100);
     oc_begin_axes(OC_NARROW_PLOT, x, y);
-    oc_draw_line(POINTS, times_s, binary, OC_BLUE, 2.4);
-    oc_draw_line(POINTS, times_s, isolated, OC_ORANGE, 1.2);
+    oc_draw_line(POINTS, times, binary, OC_BLUE, 2.4);
+    oc_draw_line(POINTS, times, isolated, OC_ORANGE, 1.2);
     oc_draw_key(0, OC_BLUE, "orbit removed");
     oc_draw_key(1, OC_ORANGE, "not removed");
     oc_end_axes(x, y);

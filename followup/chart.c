@@ -20,6 +20,10 @@ oc_chart oc_chart_about(const oc_spin *spin, double span_s) {
     };
 }
 
+oc_point oc_chart_offset(const oc_chart *chart, double offset_hz) {
+    return (oc_point){{[FREQUENCY] = offset_hz / chart->width.along[FREQUENCY]}};
+}
+
 static double within_turn_rad(double angle_rad) {
     return angle_rad - 2 * M_PI * floor(angle_rad / (2 * M_PI));
 }

@@ -18,12 +18,19 @@ typedef struct {
     double along[OC_COORDINATES];
 } oc_point;
 
+static inline void oc_move_point(oc_point *point, double count, const oc_point *step) {
+    for (int axis = 0; axis < OC_COORDINATES; axis++)
+        point->along[axis] += count * step->along[axis];
+}
+
 typedef struct {
     double span_s, period_s;
     oc_point origin, width;
 } oc_chart;
 
 oc_chart oc_chart_about(const oc_spin *spin, double span_s);
+/* The candidate, at a frequency that is this much higher. */
+oc_point oc_chart_offset(const oc_chart *chart, double offset_hz);
 oc_spin oc_chart_spin(const oc_chart *chart, const oc_point *point);
 
 #endif

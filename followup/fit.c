@@ -13,13 +13,28 @@ static double prior_penalty(const oc_point *point) {
     return penalty;
 }
 
+/* A pulse's higher harmonics are no stronger than its lower ones. Without that limit a faint
+ * candidate would be drawn to wherever one of them meets a bright line. */
+static void find_powers(const oc_fold *fold, const oc_fit *fit, const oc_spin *spin, uint32_t count,
+                        double *powers) {
+    oc_fold_powers(fold, spin, count, powers);
+    double limit = 0;
+    for (uint32_t place = 0; place < count; place++) {
+        if (place < fit->found_harmonics)
+            limit = fmax(limit, powers[place]);
+        powers[place] = fmin(powers[place], limit);
+    }
+}
+
 void oc_fit_judge(const oc_fold *fold, oc_fit *fit) {
     const oc_spin spin = oc_fit_spin(fit);
     double powers[OC_FOLD_HARMONICS], sum = 0;
-    oc_fold_powers(fold, &spin, fold->harmonic_count, powers);
+    find_powers(fold, fit, &spin, fold->harmonic_count, powers);
     for (uint32_t count = 1; count <= fold->harmonic_count; count++) {
         sum += powers[count - 1];
-        const double merit = sum - 2 * (count - 1) - prior_penalty(&fit->point);
+        /* The H-test's charge, and one for trials: higher harmonics have more peaks in which noise
+         * can be fitted. */
+        const double merit = sum - 2 * (count - 1) - 3 * log(count) - prior_penalty(&fit->point);
         if (count == 1 || merit > fit->merit) {
             fit->harmonics = count;
             fit->power = sum;
@@ -39,16 +54,19 @@ static void find_metric(const oc_fold *fold, const oc_fit *fit,
         point.along[axis] += nudge;
         nudged[axis] = oc_chart_spin(&fit->chart, &point);
     }
-    double means[OC_COORDINATES] = {0};
-    for (uint32_t place = 0; place < fold->slice_count; place++) {
-        const double time_s = fold->slices[place].middle_s, turns = oc_spin_turns(&spin, time_s);
+    double means[OC_COORDINATES] = {0}, seen = 0;
+    for (const oc_slice *slice = fold->slices; slice < fold->slices + fold->slice_count; slice++) {
+        if (slice->share == 0)
+            continue;
+        seen += slice->share;
+        const double time_s = slice->middle_s, turns = oc_spin_turns(&spin, time_s);
+        const double weight = slice->share / seen;
         double offsets[OC_COORDINATES];
         for (unsigned row = 0; row < fit->motion; row++) {
             offsets[row] = (oc_spin_turns(&nudged[row], time_s) - turns) / nudge - means[row];
-            means[row] += offsets[row] / (place + 1);
+            means[row] += offsets[row] * weight;
             for (unsigned column = 0; column <= row; column++)
-                metric[row][column] +=
-                    offsets[row] * offsets[column] * place / (place + 1) / fold->slice_count;
+                metric[row][column] += offsets[row] * offsets[column] * slice->share * (1 - weight);
         }
     }
 }
@@ -74,10 +92,15 @@ static void find_steps(const oc_fold *fold, const oc_fit *fit, double weight, do
     }
 }
 
+void oc_fit_strides(const oc_fold *fold, const oc_fit *fit, uint32_t harmonic,
+                    oc_point steps[OC_COORDINATES]) {
+    find_steps(fold, fit, pow(2 * M_PI * harmonic, 2), 4, steps);
+}
+
 void oc_fit_errors(const oc_fold *fold, const oc_fit *fit, oc_point steps[OC_COORDINATES]) {
     const oc_spin spin = oc_fit_spin(fit);
     double powers[OC_FOLD_HARMONICS], information = 0;
-    oc_fold_powers(fold, &spin, fit->harmonics, powers);
+    find_powers(fold, fit, &spin, fit->harmonics, powers);
     for (uint32_t harmonic = 1; harmonic <= fit->harmonics; harmonic++) {
         /* Noise adds 1 to each power, and blurs the template that the faint harmonics give. */
         const double signal = fmax(0, powers[harmonic - 1] - 1);
@@ -96,8 +119,7 @@ typedef struct {
 static oc_point point_after(const climb *work, const gsl_vector *strides) {
     oc_point point = work->fit->point;
     for (size_t step = 0; step < strides->size; step++)
-        for (int axis = 0; axis < OC_COORDINATES; axis++)
-            point.along[axis] += gsl_vector_get(strides, step) * work->steps[step].along[axis];
+        oc_move_point(&point, gsl_vector_get(strides, step), &work->steps[step]);
     return point;
 }
 
@@ -108,7 +130,7 @@ static double cost(const gsl_vector *strides, void *context) {
     double powers[OC_FOLD_HARMONICS], total = prior_penalty(&point);
     if (!(oc_top_speed(&spin.orbit) < 0.5))
         return total;
-    oc_fold_powers(work->fold, &spin, work->harmonics, powers);
+    find_powers(work->fold, work->fit, &spin, work->harmonics, powers);
     for (uint32_t place = 0; place < work->harmonics; place++)
         total -= powers[place];
     return total;
@@ -116,8 +138,7 @@ static double cost(const gsl_vector *strides, void *context) {
 
 oc_status oc_fit_climb(const oc_fold *fold, uint32_t harmonics, oc_fit *fit) {
     climb work = {fold, fit, harmonics};
-    /* The first strides shift the highest harmonic by a radian. */
-    find_steps(fold, fit, pow(2 * M_PI * harmonics, 2), 4, work.steps);
+    oc_fit_strides(fold, fit, harmonics, work.steps);
     gsl_multimin_fminimizer *simplex =
         gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, fit->motion);
     if (!simplex)

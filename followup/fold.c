@@ -71,10 +71,13 @@ void oc_fold_series(const oc_observation *series, const oc_spin *spin, oc_fold *
                                        oc_min_u32(end, series->stretches[stretch].end)};
             if (shared.first < shared.end) {
                 fold_stretch(series, spin, shared, slice);
-                real_samples += shared.end - shared.first;
+                slice->share += shared.end - shared.first;
             }
         }
+        real_samples += slice->share;
     }
+    for (uint32_t place = 0; place < fold->slice_count; place++)
+        fold->slices[place].share /= real_samples;
     find_amplitudes(fold, real_samples);
 }
 

@@ -11,6 +11,7 @@ enum { OC_FOLD_BINS = 256, OC_FOLD_HARMONICS = 64, OC_LEAST_SLICES = 128 };
 
 typedef struct {
     double middle_s, turns; /* the slice's middle, and the folding phase there */
+    double share;           /* of the samples that are no padding */
     double sums[OC_FOLD_BINS];
     uint32_t counts[OC_FOLD_BINS];
     /* From the first harmonic. Summed over all slices, noise has a mean power of 1. */

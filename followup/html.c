@@ -13,6 +13,7 @@ static const char style[] =
     "dl{display:grid;grid-template-columns:repeat(auto-fill,minmax(160px,1fr));gap:8px 16px;"
     "margin:12px 0}dd{margin:0}dt,figcaption,th{font-size:13px;color:#57606a}\n"
     ".plots{display:grid;grid-template-columns:repeat(var(--columns),1fr);gap:8px 12px}\n"
+    ".names{grid-template-columns:repeat(auto-fill,minmax(min(100%,340px),1fr))}\n"
     ".two{--columns:2}.four{--columns:4}\n"
     "@media(max-width:960px){.four{--columns:2}}@media(max-width:720px){.two{--columns:1}}\n"
     "@media(max-width:480px){.four{--columns:1}}\n"
@@ -81,6 +82,14 @@ oc_markup oc_html_measurement(double value, double error) {
     oc_markup markup;
     snprintf(markup.text, sizeof markup.text, "%.*f &plusmn;&nbsp;%.*f", decimals, value, decimals,
              error);
+    return markup;
+}
+
+oc_markup oc_html_rounded(double value, int digits) {
+    const double decimals = fmin(12, digits - 1 - floor(log10(fabs(value))));
+    oc_markup markup;
+    snprintf(markup.text, sizeof markup.text, "%.*f", (int)fmax(0, decimals),
+             round(value * pow(10, decimals)) / pow(10, decimals));
     return markup;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
 
 /* "1.234 ± 0.056" */
 oc_markup oc_html_measurement(double value, double error);
+/* To this many significant digits, with no exponent. */
+oc_markup oc_html_rounded(double value, int digits);
 /* The number with this decimal logarithm, to two digits. It may be past the range of doubles. */
 oc_markup oc_html_power_of_ten(double exponent);
 

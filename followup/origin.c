@@ -95,9 +95,9 @@ static oc_status parse(oc_command command, int argc, char **argv, oc_origin *ori
     command.tables[1] = search.options;
     command.operands = &results;
     const oc_status status = oc_parse_arguments(&command, argc, argv, answered);
-    origin->result_path = results.count == 1 ? results.items[0] : NULL;
+    origin->result_path = results.count == 1 ? results.items[0] : "";
     free(results.items);
-    if (status == OC_OK && !*answered && !origin->result_path)
+    if (status == OC_OK && !*answered && results.count != 1)
         return OC_FAIL(OC_ERROR_FILE_KIND, "name one result; see --help");
     return status;
 }

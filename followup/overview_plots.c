@@ -3,8 +3,20 @@
 
 enum { FILLED_CIRCLE = 17 }; /* a symbol of giza's */
 
-static oc_axis frequency_axis(const oc_spectrum_outline *outline) {
-    return (oc_axis){"Frequency (Hz)", log10(outline->low_hz), log10(outline->high_hz), true};
+static oc_axis frequency_axis(double low_hz, double high_hz) {
+    return (oc_axis){"Frequency (Hz)", log10(low_hz), log10(high_hz), true};
+}
+
+/* The searched band and any row outside it, over at least a decade so that it has a label. */
+static oc_axis candidate_axis(const oc_study *study) {
+    const oc_sizes *sizes = &study->job.members->sizes;
+    double low_hz = oc_bin_frequency_hz(sizes, sizes->band.first_bin);
+    double high_hz = fmax(10 * low_hz, oc_bin_frequency_hz(sizes, sizes->band.fundamental_end));
+    for (uint32_t row = 0; row < study->result.candidates.count; row++) {
+        low_hz = fmin(low_hz, study->result.candidates.rows[row].frequency_hz);
+        high_hz = fmax(high_hz, study->result.candidates.rows[row].frequency_hz);
+    }
+    return frequency_axis(low_hz / 1.3, high_hz * 1.3);
 }
 
 static double place_on(oc_axis axis, double value) {
@@ -20,15 +32,34 @@ static oc_axis significance_axis(const oc_candidates *candidates, double ceiling
     oc_axis axis = {"Significance of one trial", .is_logarithmic = most > 10 * ceiling};
     const double margin = 0.12 * (place_on(axis, most + 2) - place_on(axis, least));
     axis.low = place_on(axis, least) - margin;
-    axis.high = place_on(axis, most + 1) + margin;
+    axis.high = place_on(axis, most + 1) + 1.7 * margin;
     return axis;
+}
+
+/* Of the folded rows, where no earlier number is in the way. */
+static void draw_numbers(const oc_study *study, oc_axis x, oc_axis y) {
+    const double width = 0.035 * (x.high - x.low), height = 0.07 * (y.high - y.low);
+    double xs[OC_MAX_CANDIDATES], ys[OC_MAX_CANDIDATES];
+    giza_set_colour_index(OC_BLACK);
+    for (uint32_t place = 0; place < study->refined_count; place++) {
+        const oc_refined *refined = &study->refined[place];
+        xs[place] = log10(refined->row.frequency_hz);
+        ys[place] = place_on(y, refined->row.significance) + 0.4 * height;
+        bool is_free = true;
+        for (uint32_t other = 0; other < place; other++)
+            is_free &= fabs(xs[other] - xs[place]) > width || fabs(ys[other] - ys[place]) > height;
+        char number[16];
+        snprintf(number, sizeof number, "%u", refined->row_number);
+        if (is_free)
+            giza_ptext(xs[place], ys[place], 0, 0.5, number);
+    }
 }
 
 static void draw_significance(const void *content) {
     const oc_study *study = content;
     const oc_candidates *candidates = &study->result.candidates;
     const double ceiling = oc_noise_ceiling(study);
-    const oc_axis x = frequency_axis(&study->spectrum), y = significance_axis(candidates, ceiling);
+    const oc_axis x = candidate_axis(study), y = significance_axis(candidates, ceiling);
     oc_begin_axes(OC_WIDE_PLOT, x, y);
     oc_draw_level(x, place_on(y, ceiling), OC_ORANGE);
     oc_draw_key(1, OC_ORANGE, "dashed: 1% chance of a false alarm");
@@ -37,15 +68,7 @@ static void draw_significance(const void *content) {
         giza_set_colour_index(row->significance > ceiling ? OC_BLUE : OC_PALE_BLUE);
         giza_single_point(log10(row->frequency_hz), place_on(y, row->significance), FILLED_CIRCLE);
     }
-    giza_set_colour_index(OC_BLACK);
-    for (uint32_t place = 0; place < oc_min_u32(study->refined_count, 10); place++) {
-        const oc_refined *refined = &study->refined[place];
-        char number[16];
-        snprintf(number, sizeof number, "%u", refined->row_number);
-        giza_ptext(log10(refined->row.frequency_hz),
-                   place_on(y, refined->row.significance) + 0.025 * (y.high - y.low), 0, 0.5,
-                   number);
-    }
+    draw_numbers(study, x, y);
     oc_end_axes(x, y);
 }
 
@@ -66,16 +89,16 @@ static void draw_spectrum(const void *content) {
     double highest = 100;
     for (int column = 0; column < OC_SPECTRUM_COLUMNS; column++)
         highest = fmax(highest, outline->highest[column]);
-    const oc_axis x = frequency_axis(outline);
+    const oc_axis x = frequency_axis(outline->low_hz, outline->high_hz);
     const oc_axis y = {"Power / median noise level", -1, log10(highest) + 0.4, true};
     oc_begin_axes(OC_WIDE_PLOT, x, y);
     giza_set_colour_index(OC_PALE_ORANGE);
     for (int first = 0, end = 0; first < OC_SPECTRUM_COLUMNS; first = ++end) {
         while (end < OC_SPECTRUM_COLUMNS && outline->is_zapped[end])
             end++;
-        if (end > first)
-            giza_rectangle(log10(oc_column_hz(outline, first)), log10(oc_column_hz(outline, end)),
-                           y.low, y.high);
+        if (end > first) /* a column wider each way, or a narrow band would not show */
+            giza_rectangle(log10(oc_column_hz(outline, first - 1)),
+                           log10(oc_column_hz(outline, end + 1)), y.low, y.high);
     }
     draw_powers(outline, outline->highest, OC_BLUE);
     draw_powers(outline, outline->mean, OC_BLACK);

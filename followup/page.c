@@ -36,13 +36,15 @@ static void print_summary(FILE *page, const oc_study *study) {
     for (uint32_t row = 0; row < candidates->count; row++)
         significant += oc_is_significant(study, &candidates->rows[row]);
     if (candidates->count == 0)
-        fputs("<p><b>The search found no candidates</b> above its threshold.</p>\n", page);
+        fputs("<p><b>The search found no candidates</b> above its threshold.", page);
     else if (significant == 0)
-        fprintf(page, "<p><b>No row is significant</b> of %u, after allowing for all trials.</p>\n",
+        fprintf(page, "<p><b>No row is significant</b> of %u, after allowing for all trials.",
                 candidates->count);
     else
-        fprintf(page, "<p><b>%u of %u rows %s significant</b> after allowing for all trials.</p>\n",
+        fprintf(page, "<p><b>%u of %u rows %s significant</b> after allowing for all trials.",
                 significant, candidates->count, significant == 1 ? "is" : "are");
+    fprintf(page, " Times and frequencies are %s.</p>\n",
+            study->series.is_barycentred ? "barycentric" : "topocentric");
     for (uint32_t place = 0; place < study->cautions.count; place++) {
         fputs("<p class=\"caution\">", page);
         oc_html_text(page, study->cautions.texts[place]);
@@ -102,7 +104,7 @@ static void print_observation(FILE *page, const oc_observation *series) {
     oc_html_fact(page, "Start (MJD)", "%.6f, %s",
                  series->start_mjd_day + series->start_day_fraction,
                  series->is_barycentred ? "barycentric" : "topocentric");
-    oc_html_fact(page, "Length", "%.6g s", oc_span_s(series));
+    oc_html_fact(page, "Length, less final padding", "%.6g s", oc_span_s(series));
     oc_html_fact(page, "Samples", "%u of %.6g &micro;s", series->sample_count, series->sample_us);
     if (!isnan(series->dm_pc_per_cm3))
         oc_html_fact(page, "Dispersion measure", "%g pc/cm&sup3;", series->dm_pc_per_cm3);
@@ -124,7 +126,7 @@ static void print_search(FILE *page, const oc_study *study) {
         oc_html_power_of_ten(log10(oc_independent_trials(&study->trials, oc_noise_ceiling(study))))
             .text);
     oc_html_fact(page, "Zapped bands", "%u", study->job.zaplist.count);
-    fputs("</dl>\n<dl>\n", page);
+    fputs("</dl>\n<dl class=\"names\">\n", page);
     const char *const texts[][2] = {
         {"Result", study->result.path},
         {"Input", origin->request.inputs.items[0]},

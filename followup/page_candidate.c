@@ -67,6 +67,18 @@ static void print_orbit_verdict(FILE *page, const oc_study *study, const oc_refi
             orbits);
 }
 
+static void print_mains_warning(FILE *page, const oc_refined *refined) {
+    const double frequency_hz = refined->values[OC_OBSERVED_HZ];
+    for (int mains_hz = 50; mains_hz <= 60 && refined->motion == OC_ISOLATED; mains_hz += 10) {
+        const double multiple = round(frequency_hz / mains_hz);
+        if (multiple <= 8 && fabs(frequency_hz - multiple * mains_hz) < 0.1 * multiple) {
+            fprintf(page, " <b>It may be mains hum</b>, at %.0f &times; %d Hz.", multiple,
+                    mains_hz);
+            return;
+        }
+    }
+}
+
 static void print_verdict(FILE *page, const oc_study *study, const oc_refined *refined) {
     fputs("<p>", page);
     const bool is_related = print_relation(page, study, refined);
@@ -80,6 +92,7 @@ static void print_verdict(FILE *page, const oc_study *study, const oc_refined *r
             "so. The values below mean something only if another observation confirms them.",
             100 * pow(10, -corrected(study, &refined->row)),
             refined->motion == OC_ISOLATED ? "be steady" : "need its orbit");
+    print_mains_warning(page, refined);
     fputs("</p>\n", page);
 }
 
@@ -89,7 +102,8 @@ static void print_quantity(FILE *page, const oc_refined *refined, oc_quantity qu
     if (oc_is_measured(refined, quantity))
         oc_html_fact(page, name, "%s", oc_html_measurement(value, refined->errors[quantity]).text);
     else
-        oc_html_fact(page, name, "~ %.*g", quantity == OC_SPIN_HZ || value >= 1000 ? 5 : 3, value);
+        oc_html_fact(page, name, "~ %s",
+                     oc_html_rounded(value, quantity == OC_SPIN_HZ ? 4 : 2).text);
 }
 
 static void print_orbit(FILE *page, const oc_study *study, const oc_refined *refined) {
@@ -126,7 +140,7 @@ void oc_print_candidate(FILE *page, const oc_study *study, const oc_refined *ref
         print_orbit(page, study, refined);
     fputs("</dl>\n<div class=\"plots four\">\n", page);
     oc_html_figure(page, plots->profile, "Folded profile");
-    oc_html_figure(page, plots->with_orbit, "Orbit removed");
+    oc_html_figure(page, plots->with_orbit, is_binary ? "Orbit removed" : "Best orbit removed");
     oc_html_figure(page, plots->without_orbit, "Orbit not removed");
     oc_html_figure(page, plots->growth, "Growth of the signal");
     fputs("</div>\n</section>\n", page);

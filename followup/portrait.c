@@ -38,14 +38,16 @@ static uint32_t brightest_bin(const oc_fold *fold, uint32_t width) {
 
 static void find_growth(const oc_fold *fold, uint32_t harmonics, double *growth) {
     double complex totals[OC_FOLD_HARMONICS] = {0};
+    double seen = 0;
     for (uint32_t place = 0; place < fold->slice_count; place++) {
+        seen += fold->slices[place].share;
         double power = 0;
         for (uint32_t harmonic = 0; harmonic < harmonics; harmonic++) {
             totals[harmonic] += fold->slices[place].amplitudes[harmonic];
             power += pow(cabs(totals[harmonic]), 2);
         }
         growth[1 + place * OC_GROWTH_STEPS / fold->slice_count] =
-            power * fold->slice_count / (place + 1) - harmonics;
+            seen > 0 ? power / seen - harmonics : 0;
     }
 }
 
@@ -77,7 +79,7 @@ oc_status oc_portray(const oc_observation *series, const oc_refined *refined,
         .span_s = span_s,
         .row_count = power_of_two(fmin(turns, pow(adopted->signal_to_noise / 2.5, 2)), 4,
                                   OC_MOST_PORTRAIT_ROWS),
-        .bin_count = power_of_two(fmin(6 * adopted->harmonics, 2 * series->sample_count / turns),
+        .bin_count = power_of_two(fmin(5 * adopted->harmonics, 2 * series->sample_count / turns),
                                   16, OC_MOST_PORTRAIT_BINS),
         .is_binary = refined->motion != OC_ISOLATED,
     };

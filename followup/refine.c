@@ -25,6 +25,31 @@ static oc_status climb_ladders(const oc_fold *fold, uint32_t found_harmonics, oc
     return OC_OK;
 }
 
+static double fundamental_power(const oc_fold *fold, const oc_fit *fit) {
+    const oc_spin spin = oc_fit_spin(fit);
+    double power;
+    oc_fold_powers(fold, &spin, 1, &power);
+    return power;
+}
+
+/* A bright pulsar is found even where the template follows it for only a part of the time, and
+ * the nearest peak is then a side lobe. */
+static oc_status try_other_peaks(const oc_fold *fold, oc_fit *best) {
+    oc_point steps[OC_COORDINATES];
+    oc_fit_strides(fold, best, 1, steps);
+    oc_fit highest = *best;
+    for (unsigned hop = 0; hop < 2 * best->motion; hop++) {
+        oc_fit fit = *best;
+        oc_move_point(&fit.point, hop % 2 ? 2.5 : -2.5, &steps[hop / 2]);
+        OC_TRY(oc_fit_climb(fold, 1, &fit));
+        if (fundamental_power(fold, &fit) > fundamental_power(fold, &highest))
+            highest = fit;
+    }
+    OC_TRY(climb_ladders(fold, 1, &highest));
+    keep_better(&highest, best);
+    return OC_OK;
+}
+
 /* A new fold wins back what the last one smeared within its slices. */
 static oc_status polish(const oc_observation *series, oc_fold *fold, oc_fit *best) {
     const oc_spin spin = oc_fit_spin(best);
@@ -48,32 +73,51 @@ static bool is_clearly_better(const oc_fit *richer, const oc_fit *simpler) {
 static oc_status fit_binary(const oc_observation *series, const oc_candidate *row, oc_fold *fold,
                             oc_fit *best) {
     const oc_spin found = {row->frequency_hz, row->orbit};
-    *best = (oc_fit){oc_chart_about(&found, oc_span_s(series)),
+    *best = (oc_fit){oc_chart_about(&found, oc_span_s(series)), row->harmonics,
                      row->orbit.eccentricity > 0 ? OC_ECCENTRIC : OC_CIRCULAR};
     oc_fold_series(series, &found, fold);
     OC_TRY(climb_ladders(fold, row->harmonics, best));
-    OC_TRY(polish(series, fold, best));
-    if (best->motion == OC_ECCENTRIC)
-        return OC_OK;
-    oc_fit eccentric = *best;
-    eccentric.motion = OC_ECCENTRIC;
-    OC_TRY(climb_ladders(fold, 1, &eccentric));
-    if (!is_clearly_better(&eccentric, best))
-        return OC_OK;
-    *best = eccentric;
+    OC_TRY(try_other_peaks(fold, best));
     return polish(series, fold, best);
 }
 
-static oc_status fit_isolated(const oc_observation *series, const oc_spin *binary, oc_fold *fold,
+/* Under a circular template an ellipse has side bands at twice the orbit's frequency, and the row
+ * may be one of them. The best circle may also have strayed, so the row is a start again. */
+static oc_status try_ellipses(const oc_observation *series, oc_fold *fold, oc_fit *circle) {
+    const oc_chart *chart = &circle->chart;
+    const int side_bands = chart->span_s > chart->period_s / 2;
+    oc_fit best = *circle;
+    best.motion = OC_ECCENTRIC;
+    OC_TRY(climb_ladders(fold, 1, &best));
+    for (int band = -side_bands; band <= side_bands; band++) {
+        oc_fit fit = best;
+        fit.point = oc_chart_offset(chart, 2 * band / chart->period_s);
+        OC_TRY(climb_ladders(fold, 1, &fit));
+        keep_better(&fit, &best);
+    }
+    if (!is_clearly_better(&best, circle))
+        return OC_OK;
+    *circle = best;
+    return polish(series, fold, circle);
+}
+
+/* Looks among the frequencies through which the orbit takes the signal. */
+static oc_status fit_isolated(const oc_observation *series, const oc_fit *binary, oc_fold *fold,
                               oc_fit *best) {
-    enum { SCAN_STEPS = 256 };
+    enum { SCAN_STEPS = 256, WIDEST_BINS = 16 };
     const double span_s = oc_span_s(series);
-    const oc_spin steady = {oc_spin_turns(binary, span_s) / span_s, {.period_s = span_s}};
-    oc_fit fit = {oc_chart_about(&steady, span_s), OC_ISOLATED, .merit = -INFINITY};
-    *best = fit;
+    const oc_spin moving = oc_fit_spin(binary);
+    const oc_spin steady = {oc_spin_turns(&moving, span_s) / span_s, {.period_s = span_s}};
     oc_fold_series(series, &steady, fold);
+    double lead_turns = 0;
+    for (const oc_slice *slice = fold->slices; slice < fold->slices + fold->slice_count; slice++)
+        lead_turns = fmax(lead_turns, fabs(oc_spin_turns(&moving, slice->middle_s) - slice->turns));
+    const double reach_hz = fmin(WIDEST_BINS, 4 * lead_turns) / span_s;
+    oc_fit fit = {oc_chart_about(&steady, span_s), binary->found_harmonics, OC_ISOLATED,
+                  .merit = -INFINITY};
+    *best = fit;
     for (int step = -SCAN_STEPS; step <= SCAN_STEPS; step++) {
-        fit.point.along[0] = (double)step / SCAN_STEPS;
+        fit.point = oc_chart_offset(&fit.chart, reach_hz * step / SCAN_STEPS);
         oc_fit_judge(fold, &fit);
         keep_better(&fit, best);
     }
@@ -100,8 +144,7 @@ static void adopt(const oc_fold *fold, const oc_fit *fit, oc_refined *refined) {
     oc_fit_errors(fold, fit, steps);
     for (unsigned step = 0; step < fit->motion; step++) {
         oc_point point = fit->point;
-        for (int axis = 0; axis < OC_COORDINATES; axis++)
-            point.along[axis] += share * steps[step].along[axis];
+        oc_move_point(&point, share, &steps[step]);
         double moved[OC_QUANTITIES];
         find_quantities(&fit->chart, &point, moved);
         for (int place = 0; place < OC_QUANTITIES; place++)
@@ -132,11 +175,14 @@ static oc_status refine(const oc_observation *series, oc_fold *binary_fold, oc_f
     oc_fit binary, isolated;
     OC_TRY(oc_fold_new(series, &found, binary_fold));
     OC_TRY(fit_binary(series, &refined->row, binary_fold, &binary));
-    refined->binary = solution_of(&binary);
     OC_TRY(oc_fold_new(series, &found, isolated_fold));
-    OC_TRY(fit_isolated(series, &refined->binary.spin, isolated_fold, &isolated));
+    OC_TRY(fit_isolated(series, &binary, isolated_fold, &isolated));
+    const bool needs_orbit = is_clearly_better(&binary, &isolated);
+    if (needs_orbit && binary.motion == OC_CIRCULAR)
+        OC_TRY(try_ellipses(series, binary_fold, &binary));
+    refined->binary = solution_of(&binary);
     refined->isolated = solution_of(&isolated);
-    if (is_clearly_better(&binary, &isolated))
+    if (needs_orbit)
         adopt(binary_fold, &binary, refined);
     else
         adopt(isolated_fold, &isolated, refined);

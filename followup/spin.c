@@ -21,9 +21,9 @@ uint32_t oc_straight_run(const oc_orbit *orbit, double sample_s) {
 }
 
 double oc_mean_acceleration_m_per_s2(const oc_orbit *orbit, double span_s) {
-    const double bend_s = oc_roemer_delay_s(orbit, 0) - 2 * oc_roemer_delay_s(orbit, span_s / 2) +
-                          oc_roemer_delay_s(orbit, span_s);
-    return GSL_CONST_MKSA_SPEED_OF_LIGHT * 4 * bend_s / (span_s * span_s);
+    const double end_s = oc_emission_time_s(orbit, span_s);
+    const double bend_s = 2 * oc_emission_time_s(orbit, span_s / 2) - end_s;
+    return GSL_CONST_MKSA_SPEED_OF_LIGHT * 4 * bend_s / (end_s * span_s);
 }
 
 double oc_least_companion_suns(const oc_orbit *orbit) {

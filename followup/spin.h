@@ -21,7 +21,7 @@ double oc_top_speed(const oc_orbit *orbit);
 /* The samples over which the delay stays within a hundredth of a sample of a straight line. */
 uint32_t oc_straight_run(const oc_orbit *orbit, double sample_s);
 
-/* Along the line of sight and away from us, averaged over the first `span_s`. */
+/* Away from us, from the drift of the observed frequency between the halves of `span_s`. */
 double oc_mean_acceleration_m_per_s2(const oc_orbit *orbit, double span_s);
 
 /* For an orbit seen edge-on, and a pulsar of oc_pulsar_mass_suns. */

@@ -93,6 +93,22 @@ oc_status oc_study_open(const oc_origin *origin, const char *rows, oc_study **op
     return OC_OK;
 }
 
+/* Workunits are padded with a constant and do not say so. It must not count as observing time. */
+static void drop_final_padding(oc_observation *series) {
+    const uint32_t count = series->sample_count;
+    uint32_t end = count - 1;
+    while (end > 0 && series->samples[end - 1] == series->samples[count - 1])
+        end--;
+    if (count - end < oc_max_u32(64, count / 100) || end < oc_max_u32(64, count / 8) ||
+        end <= series->stretches->first)
+        return;
+    series->sample_count = end;
+    while (series->stretches[series->stretch_count - 1].first >= end)
+        series->stretch_count--;
+    oc_stretch *last = &series->stretches[series->stretch_count - 1];
+    last->end = oc_min_u32(last->end, end);
+}
+
 /* Whatever the search's method, the precise one whitens: it keeps the lowest frequencies. */
 static oc_status whiten(oc_study *study, bool wants_spectrum) {
     oc_observation *series = &study->series;
@@ -100,6 +116,8 @@ static oc_status whiten(oc_study *study, bool wants_spectrum) {
     const oc_status status = oc_job_read_task(&study->job, 0, &task);
     series->samples = task.series;
     OC_TRY(status);
+    drop_final_padding(series);
+    task.stretch_count = series->stretch_count;
     if (task.settings.method != OC_METHOD_PRECISE)
         task.settings = oc_default_precise_settings;
     task.settings.padding = 1;

@@ -15,7 +15,7 @@ typedef struct {
     const oc_origin *origin;
     oc_result_file result;
     oc_job job;
-    oc_observation series; /* whitened, as oc_fold_series() needs it */
+    oc_observation series; /* whitened as oc_fold_series() needs it, less any final padding */
     oc_spectrum_outline spectrum;
     oc_trials trials;
     uint32_t template_count;
@@ -29,7 +29,7 @@ typedef struct {
 } oc_study;
 
 /* Reads the files and chooses the rows, as oc_choose_rows() does. Close the study in any case. */
-oc_status oc_study_open(const oc_origin *origin, const char *rows, oc_study **study);
+oc_status oc_study_open(const oc_origin *origin, const char *rows, oc_study **opened);
 /* Whitens the series and refines the rows. */
 oc_status oc_study_refine(oc_study *study, bool wants_spectrum);
 void oc_study_close(oc_study *study);

@@ -109,6 +109,9 @@ static oc_status parse_with_header(oc_command command, int argc, char **argv, ch
     int count = 0;
     words[count++] = argv[0];
     words[count++] = (char[]){"RESULT"};
+    char unnamed_method[] = "--method=brp4"; /* a header names only the other one */
+    if (*origin->header.options)
+        words[count++] = unnamed_method;
     char *rest = memcpy(origin->option_words, origin->header.options, OC_HEADER_VALUE_BYTES);
     for (char *word; (word = strtok_r(rest, " ", &rest));)
         words[count++] = word;

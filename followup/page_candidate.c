@@ -85,13 +85,13 @@ static void print_verdict(FILE *page, const oc_study *study, const oc_refined *r
     if (!is_related && oc_is_significant(study, &refined->row))
         print_orbit_verdict(page, study, refined);
     else if (!is_related)
-        fprintf(
-            page,
-            "Noise alone gives a row this strong in %.0f%% of such searches. It would then fold "
-            "to a profile like this one, and seem to %s, because the fit was chosen to make it "
-            "so. The values below mean something only if another observation confirms them.",
-            100 * pow(10, -corrected(study, &refined->row)),
-            refined->motion == OC_ISOLATED ? "be steady" : "need its orbit");
+        fprintf(page,
+                "Noise alone gives a row this strong in %.0f%% of such searches, and refining then "
+                "makes it look like a pulsar. Only another observation can confirm this one. %s",
+                100 * pow(10, -corrected(study, &refined->row)),
+                refined->motion == OC_ISOLATED
+                    ? "An orbit improves nothing."
+                    : "Its orbit is no evidence, since the search chose it from many.");
     print_mains_warning(page, refined);
     fputs("</p>\n", page);
 }
@@ -124,7 +124,7 @@ void oc_print_candidate(FILE *page, const oc_study *study, const oc_refined *ref
                         const oc_candidate_plots *plots) {
     const oc_solution *adopted = oc_adopted(refined);
     const bool is_binary = refined->motion != OC_ISOLATED;
-    fprintf(page, "<section id=\"row%u\">\n<h2>Row %u: %.6g Hz, %.5g ms %s</h2>\n",
+    fprintf(page, "<section id=\"row%u\">\n<h2>Row %u: %.6g&nbsp;Hz, %.5g&nbsp;ms %s</h2>\n",
             refined->row_number, refined->row_number, adopted->spin.frequency_hz,
             1000 / adopted->spin.frequency_hz, oc_verdict_markup(study, &refined->row).text);
     print_verdict(page, study, refined);

@@ -95,7 +95,7 @@ class ExportFiles(FollowUpCase):
         inf = Path("copy_1.inf")
         inf.write_text(re.sub(r"(Any breaks.*= *)0", rf"\g<1>{pairs}", inf.read_text()))
         self.write_rows([binary_row])
-        self.export("-o", "a", "--dat", "-i", "copy_1.dat", "--method", "brp4")
+        self.export("-o", "a", "--dat", "-i", "copy_1.dat")
         (_, off), (on, _) = re.findall(r"(\d+) *, (\d+)\n", Path("a_1.inf").read_text())
         off, on, values = int(off), int(on), samples("a_1.dat")
         self.assertGreater(abs(off - 99999), 10)

@@ -118,6 +118,16 @@ class Report(FollowUpCase):
         arguments = ["report", "result.cand", "-o", "new.html"]
         self.assert_refused(TOOL, arguments, EXIT_IO, "beam.bin4", "-i")
 
+    def test_options_come_from_the_header(self):
+        self.succeed(TOOL, "synth", "-o", "beam.dat", "--pulsar", "41,0.2")
+        Path("birds").write_text("60 0.1 3")
+        for method in ("brp4", "precise"):
+            self.search(
+                "-i", "beam.dat", "--method", method, "-l", "birds", "--zap-format", "birds"
+            )
+            page = self.report()
+            self.assertEqual((page.fact("Zapped bands"), page.fact("Templates")), ("3", "1"))
+
     def test_result_without_a_header(self):
         self.search_for("--pulsar", BINARY)
         expected = self.report().plots

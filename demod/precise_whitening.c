@@ -145,14 +145,14 @@ static oc_status whiten(whitener *work, unsigned thread_count) {
     centre_stretches(work);
     OC_TRY(oc_task_poll(task));
 
-    oc_real_fft_forward(work->fft, work->padded, work->spectrum);
+    OC_TRY(oc_real_fft_forward(work->fft, work->padded, work->spectrum));
     OC_TRY(oc_task_poll(task));
     OC_TRY(flatten(work, thread_count));
     const oc_zap_noise noise = {NOISE_SEED, sqrt(sizes->fft_length / 2.0 / work->real_count)};
     OC_TRY(oc_fill_bands(task, sizes, noise, work->spectrum));
     work->spectrum[0] = work->spectrum[sizes->bin_count - 1] = (oc_complex){0, 0};
     OC_TRY(oc_task_poll(task));
-    oc_real_fft_inverse(work->fft, sizes->fft_length, work->spectrum, work->padded);
+    OC_TRY(oc_real_fft_inverse(work->fft, sizes->fft_length, work->spectrum, work->padded));
     take_series(work);
     return OC_OK;
 }

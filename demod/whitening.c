@@ -96,14 +96,14 @@ static oc_status whiten(whitener *work) {
     OC_TRY(oc_real_fft_plan_forward(sizes->fft_length, padded, work->spectrum, &work->fft));
     OC_TRY(oc_task_poll(task));
 
-    oc_real_fft_forward(work->fft, padded, work->spectrum);
+    OC_TRY(oc_real_fft_forward(work->fft, padded, work->spectrum));
     OC_TRY(oc_task_poll(task));
     OC_TRY(flatten(work));
     OC_TRY(oc_fill_zapped_bins(task, work->spectrum));
     for (uint32_t bin = 0; bin < sizes->band.first_bin; bin++)
         work->spectrum[bin] = work->spectrum[sizes->bin_count - 1 - bin] = (oc_complex){0, 0};
     OC_TRY(oc_task_poll(task));
-    oc_real_fft_inverse(work->fft, sizes->fft_length, work->spectrum, padded);
+    OC_TRY(oc_real_fft_inverse(work->fft, sizes->fft_length, work->spectrum, padded));
 
     const double gain = 1 / sqrt(sizes->fft_length);
     for (uint32_t n = 0; n < sizes->sample_count; n++)

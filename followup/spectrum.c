@@ -53,9 +53,9 @@ static oc_status transform(const oc_task *task, float *padded, oc_complex *spect
         padded[sample] = (float)(task->series[sample] - mean);
     oc_real_fft *plan;
     OC_TRY(oc_real_fft_plan_forward(task->sizes.fft_length, padded, spectrum, &plan));
-    oc_real_fft_forward(plan, padded, spectrum);
+    const oc_status status = oc_real_fft_forward(plan, padded, spectrum);
     oc_real_fft_free(plan);
-    return OC_OK;
+    return status;
 }
 
 oc_status oc_outline_spectrum(const oc_task *task, oc_spectrum_outline *outline) {

@@ -2,43 +2,63 @@
 
 #include <errno.h>
 #include <fftw3.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 
-static _Thread_local sigjmp_buf *way_out_of_planner;
+/* FFTW has no way to report a failed allocation: it calls abort(), while it plans and also while it
+ * transforms. What it had allocated until then is lost. */
+static _Thread_local sigjmp_buf *way_out_of_fftw;
 
-static void leave_planner(int number) {
+static void leave_fftw(int number) {
     (void)number;
-    if (way_out_of_planner && errno == ENOMEM)
-        siglongjmp(*way_out_of_planner, 1);
+    if (way_out_of_fftw && errno == ENOMEM)
+        siglongjmp(*way_out_of_fftw, 1);
 }
 
-/* FFTW has no way to report a failed allocation: it calls abort(). What it had allocated until then
- * is lost. */
-static oc_status plan_or_leave(uint32_t length, float *samples, oc_complex *spectrum,
-                               oc_real_fft **plan, sigjmp_buf *way_out) {
-    if (sigsetjmp(*way_out, 1))
-        return OC_FAIL(OC_ERROR_MEMORY, "out of memory while planning an FFT of length %u", length);
+/* The handler is ours while any thread is in FFTW. */
+static void set_way_out(sigjmp_buf *way_out) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static unsigned threads_inside;
+    static struct sigaction usual;
+    pthread_mutex_lock(&lock);
+    way_out_of_fftw = way_out;
+    if (way_out && threads_inside++ == 0)
+        sigaction(SIGABRT, &(struct sigaction){.sa_handler = leave_fftw}, &usual);
+    if (!way_out && --threads_inside == 0)
+        sigaction(SIGABRT, &usual, NULL);
+    pthread_mutex_unlock(&lock);
     errno = 0;
-    *plan = fftwf_plan_dft_r2c_1d((int)length, samples, (fftwf_complex *)spectrum, FFTW_ESTIMATE);
-    return *plan ? OC_OK : OC_FAIL(OC_ERROR_OTHER, "FFTW has no plan for length %u", length);
 }
 
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
                                    oc_real_fft **plan) {
     sigjmp_buf way_out;
-    struct sigaction usual;
     *plan = NULL;
-    way_out_of_planner = &way_out;
-    sigaction(SIGABRT, &(struct sigaction){.sa_handler = leave_planner}, &usual);
-    const oc_status status = plan_or_leave(length, samples, spectrum, plan, &way_out);
-    sigaction(SIGABRT, &usual, NULL);
-    way_out_of_planner = NULL;
-    return status;
+    if (sigsetjmp(way_out, 1)) {
+        set_way_out(NULL);
+        return OC_FAIL(OC_ERROR_MEMORY, "out of memory while planning an FFT of length %u", length);
+    }
+    set_way_out(&way_out);
+    *plan = fftwf_plan_dft_r2c_1d((int)length, samples, (fftwf_complex *)spectrum, FFTW_ESTIMATE);
+    set_way_out(NULL);
+    return *plan ? OC_OK : OC_FAIL(OC_ERROR_OTHER, "FFTW has no plan for length %u", length);
 }
 
-void oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum) {
+oc_status oc_real_fft_failure(void) {
+    return OC_FAIL(OC_ERROR_MEMORY, "out of memory during an FFT");
+}
+
+oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum) {
+    sigjmp_buf way_out;
+    if (sigsetjmp(way_out, 1)) {
+        set_way_out(NULL);
+        return oc_real_fft_failure();
+    }
+    set_way_out(&way_out);
     fftwf_execute_dft_r2c(plan, samples, (fftwf_complex *)spectrum);
+    set_way_out(NULL);
+    return OC_OK;
 }
 
 /* Re X[k] - Im X[k], for all k below `length`. */
@@ -54,10 +74,12 @@ static void to_hartley(uint32_t length, const oc_complex *spectrum, float *value
 
 /* The Hartley transform is its own inverse. This takes half the time of FFTW's inverse and its
  * plan. */
-void oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum, float *samples) {
+oc_status oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum,
+                              float *samples) {
     to_hartley(length, spectrum, samples);
-    oc_real_fft_forward(plan, samples, spectrum);
+    OC_TRY(oc_real_fft_forward(plan, samples, spectrum));
     to_hartley(length, spectrum, samples);
+    return OC_OK;
 }
 
 void oc_real_fft_free(oc_real_fft *plan) {

@@ -19,9 +19,13 @@ oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *
                                    oc_real_fft **plan);
 
 /* Any number of threads may run one plan on their own arrays. The inverse overwrites both. */
-void oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum);
-void oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum, float *samples);
+oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum);
+oc_status oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum,
+                              float *samples);
 
 void oc_real_fft_free(oc_real_fft *plan);
+
+/* The one way in which a transform fails, for a thread that reports it for another. */
+oc_status oc_real_fft_failure(void);
 
 #endif

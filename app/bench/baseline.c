@@ -20,10 +20,10 @@ static oc_status time_fftw(const oc_task *task, float *samples, oc_complex *spec
     OC_TRY(oc_real_fft_plan_forward(task->sizes.fft_length, samples, spectrum, &plan));
     oc_real_fft_forward(plan, samples, spectrum); /* touches the pages */
     const double start_seconds = oc_now_seconds();
-    oc_real_fft_forward(plan, samples, spectrum);
+    const oc_status status = oc_real_fft_forward(plan, samples, spectrum);
     *seconds = oc_now_seconds() - start_seconds;
     oc_real_fft_free(plan);
-    return OC_OK;
+    return status;
 }
 
 /* Polls without sleeping, so that no nap is counted. */

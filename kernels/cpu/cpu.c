@@ -15,6 +15,7 @@ typedef struct {
     oc_resampling resampling;
     oc_cpu_spectrum spectrum;
     oc_toplist toplist; /* of this batch */
+    bool fft_failed;
 } worker;
 
 typedef struct {
@@ -47,7 +48,11 @@ static void search_template(void *context, unsigned thread, uint32_t place) {
     resample(self, batch->orbits[place], &own->resampling);
     oc_stage_lap(times, "orbit", &since_seconds);
     const float scale = oc_screen_scale(oc_toplist_raise(&own->toplist, batch->thresholds));
-    oc_cpu_spectrum_compute(&own->spectrum, &own->resampling, scale, times, &since_seconds);
+    if (oc_cpu_spectrum_compute(&own->spectrum, &own->resampling, scale, times, &since_seconds) !=
+        OC_OK) {
+        own->fft_failed = true;
+        return;
+    }
     oc_cpu_find_peaks(&own->spectrum, batch->thresholds, batch->first_template_id + place,
                       &own->toplist, batch->witnesses ? &batch->witnesses[place] : NULL);
     oc_stage_lap(times, "sums", &since_seconds);
@@ -59,8 +64,11 @@ static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     for (worker *own = self->workers; own < self->workers + self->worker_count; own++)
         OC_TRY(oc_toplist_reset(&own->toplist, toplist->length));
     oc_parallel_for(self->worker_count, batch->count, search_template, self);
-    for (worker *own = self->workers; own < self->workers + self->worker_count; own++)
+    for (worker *own = self->workers; own < self->workers + self->worker_count; own++) {
+        if (own->fft_failed)
+            return oc_real_fft_failure();
         oc_toplist_merge(toplist, &own->toplist);
+    }
     return OC_OK;
 }
 
@@ -77,7 +85,7 @@ static oc_status inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspe
         for (const oc_run run = resampling->runs[place]; sample < run.end; sample++)
             sources[sample] = sample + (uint32_t)run.shift;
     if (inspection->powers) {
-        oc_cpu_spectrum_compute(spectrum, resampling, 1, NULL, NULL);
+        OC_TRY(oc_cpu_spectrum_compute(spectrum, resampling, 1, NULL, NULL));
         for (uint32_t bin = 0; bin < self->transform.sizes.band.harmonic_end; bin++)
             inspection->powers[bin] = oc_cpu_spectrum_power(spectrum, bin);
     }

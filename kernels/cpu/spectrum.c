@@ -89,29 +89,31 @@ void oc_cpu_spectrum_rescale(oc_cpu_spectrum *spectrum, float scale) {
                                      scale * transform->normalisation, spectrum->bytes);
 }
 
-static void compute_with_library(oc_cpu_spectrum *spectrum, const oc_resampling *resampling) {
+static oc_status compute_with_library(oc_cpu_spectrum *spectrum, const oc_resampling *resampling) {
     const oc_cpu_transform *transform = spectrum->transform;
     oc_copy_resampled(resampling, 0, 0, transform->sizes.fft_length, spectrum->padded);
-    oc_real_fft_forward(transform->library, spectrum->padded, spectrum->amplitudes);
+    OC_TRY(oc_real_fft_forward(transform->library, spectrum->padded, spectrum->amplitudes));
     for (size_t bin = 0; bin < transform->sizes.band.harmonic_end; bin++) {
         const oc_complex value = spectrum->amplitudes[bin];
         spectrum->padded[bin] = value.re * value.re + value.im * value.im;
     }
+    return OC_OK;
 }
 
-void oc_cpu_spectrum_compute(oc_cpu_spectrum *spectrum, const oc_resampling *resampling,
-                             float scale, oc_stage_times *times, double *since_seconds) {
+oc_status oc_cpu_spectrum_compute(oc_cpu_spectrum *spectrum, const oc_resampling *resampling,
+                                  float scale, oc_stage_times *times, double *since_seconds) {
     const oc_cpu_transform *transform = spectrum->transform;
     const oc_cpu_plan *plan = &transform->two_pass;
     if (!transform->is_two_pass) {
-        compute_with_library(spectrum, resampling);
+        OC_TRY(compute_with_library(spectrum, resampling));
         oc_stage_lap(times, "transform", since_seconds);
         oc_cpu_spectrum_rescale(spectrum, scale);
         oc_stage_lap(times, "bytes", since_seconds);
-        return;
+        return OC_OK;
     }
     spectrum->scale = scale;
     transform->kernels->transform_columns(plan, resampling, &spectrum->scratch);
     oc_stage_lap(times, "columns", since_seconds);
     visit_rows(spectrum, transform->kernels->transform_row, times, since_seconds);
+    return OC_OK;
 }

@@ -35,8 +35,8 @@ void oc_cpu_spectrum_free(oc_cpu_spectrum *spectrum);
 /* About how much memory one spectrum takes. */
 size_t oc_cpu_spectrum_bytes(const oc_cpu_transform *transform);
 
-void oc_cpu_spectrum_compute(oc_cpu_spectrum *spectrum, const oc_resampling *resampling,
-                             float scale, oc_stage_times *times, double *since_seconds);
+oc_status oc_cpu_spectrum_compute(oc_cpu_spectrum *spectrum, const oc_resampling *resampling,
+                                  float scale, oc_stage_times *times, double *since_seconds);
 void oc_cpu_spectrum_rescale(oc_cpu_spectrum *spectrum, float scale);
 
 static inline float oc_cpu_spectrum_power(const oc_cpu_spectrum *spectrum, uint32_t bin) {

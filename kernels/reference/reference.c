@@ -54,13 +54,14 @@ static void resample(reference *self, uint32_t length) {
         self->resampled[i] = i < length ? (float)(self->series[self->sources[i]] - mean) : 0;
 }
 
-static void compute_powers(reference *self) {
-    oc_real_fft_forward(self->fft, self->resampled, self->spectrum);
+static oc_status compute_powers(reference *self) {
+    OC_TRY(oc_real_fft_forward(self->fft, self->resampled, self->spectrum));
     for (uint32_t k = 1; k < self->sizes.bin_count; k++) {
         const oc_complex value = self->spectrum[k];
         self->powers[k] =
             (value.re * value.re + value.im * value.im) / (float)self->sizes.fft_length;
     }
+    return OC_OK;
 }
 
 static void sum_harmonics(const reference *self, const oc_batch *batch, uint32_t place,
@@ -94,7 +95,7 @@ static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     for (uint32_t place = 0; place < batch->count; place++) {
         resample(self, pick_sources(self, batch->orbits[place]));
         oc_stage_lap(self->stage_times, "resample", &since_seconds);
-        compute_powers(self);
+        OC_TRY(compute_powers(self));
         oc_stage_lap(self->stage_times, "transform", &since_seconds);
         sum_harmonics(self, batch, place, toplist);
         oc_stage_lap(self->stage_times, "sums", &since_seconds);
@@ -111,7 +112,7 @@ static oc_status inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspe
         memcpy(inspection->sources, self->sources, inspection->length * sizeof(uint32_t));
     if (inspection->powers) {
         resample(self, inspection->length);
-        compute_powers(self);
+        OC_TRY(compute_powers(self));
         memcpy(inspection->powers, self->powers, self->sizes.band.harmonic_end * sizeof(float));
     }
     return OC_OK;

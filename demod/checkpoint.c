@@ -1,5 +1,6 @@
 #include "demod/checkpoint.h"
 
+#include "wrappers/binary_file.h"
 #include "wrappers/files.h"
 #include "wrappers/hash.h"
 #include "wrappers/little_endian.h"
@@ -72,6 +73,28 @@ oc_status oc_checkpoint_write(const char *path, const oc_checkpoint_scope *scope
     return status;
 }
 
+/* An empty file does too. */
+static bool starts_as_checkpoint(const uint8_t *data, size_t size) {
+    return memcmp(data, magic, size < sizeof magic ? size : sizeof magic) == 0;
+}
+
+oc_status oc_checkpoint_check_kind(const char *path) {
+    if (!path || !oc_file_exists(path))
+        return OC_OK;
+    oc_binary_file file;
+    OC_TRY(oc_binary_file_open(path, &file));
+    uint8_t start[sizeof magic];
+    const size_t size = file.size < sizeof start ? (size_t)file.size : sizeof start;
+    const oc_status status = oc_binary_file_read(&file, 0, start, size);
+    oc_binary_file_close(&file);
+    if (status == OC_OK && !starts_as_checkpoint(start, size))
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "%s: not an Orbitcomb checkpoint, and would be overwritten; "
+                       "remove it, or give -c another name",
+                       path);
+    return status;
+}
+
 static bool checksum_holds(oc_bytes file) {
     if (file.size < sizeof magic + sizeof format_version + CHECKSUM_BYTES)
         return false;
@@ -108,7 +131,7 @@ static bool take_peaks(const uint8_t **position, const uint32_t *counts, uint32_
 
 static oc_status parse(const char *path, oc_bytes file, const oc_checkpoint_scope *scope,
                        uint32_t *member, oc_search_state *found) {
-    if (file.size < sizeof magic || memcmp(file.data, magic, sizeof magic) != 0)
+    if (!starts_as_checkpoint(file.data, file.size))
         return OC_FAIL(OC_ERROR_FILE_KIND, "%s: not an Orbitcomb checkpoint", path);
     if (!checksum_holds(file))
         return damaged(path);

@@ -18,4 +18,7 @@ oc_status oc_checkpoint_write(const char *path, const oc_checkpoint_scope *scope
 oc_status oc_checkpoint_read(const char *path, const oc_checkpoint_scope *scope, uint32_t *member,
                              oc_search_state *state);
 
+/* Fails if `path`, which may be NULL, holds something that never was a checkpoint. */
+oc_status oc_checkpoint_check_kind(const char *path);
+
 #endif

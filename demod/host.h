@@ -30,6 +30,7 @@ struct oc_host {
     oc_status (*keep)(oc_host *host, uint32_t member, const oc_search_state *state,
                       bool must_write);
     oc_credit credit;
+    bool claims_outputs; /* where nothing else keeps a second run away from them */
 };
 
 #endif

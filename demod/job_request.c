@@ -21,7 +21,7 @@ oc_job_options oc_job_request_options(oc_job_request *request) {
             {'t', "template-bank", .text = &request->bank_path},
             {'l', "zaplist-file", "FILE", "bands to blank while whitening",
              .text = &request->zaplist_path},
-            {'c', "checkpoint-file", "FILE", "save progress here, and resume from it",
+            {'c', "checkpoint-file", "FILE", "save progress here, and resume (RESULT.checkpoint)",
              .text = &request->checkpoint_path},
             {'f', "f0", "HZ", "highest fundamental frequency (250; precise: 1000)",
              .single = &settings->max_frequency_hz, .most = 16000,

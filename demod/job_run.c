@@ -1,5 +1,6 @@
 #include "demod/job_run.h"
 
+#include "wrappers/claim.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 
@@ -55,7 +56,7 @@ static oc_status poll_host(void *context) {
     if (request == OC_HOST_CHECKPOINT)
         return OC_OK;
     const char *path = run->job->request.checkpoint_path;
-    if (path)
+    if (path && !oc_is_stream(path))
         return OC_FAIL(OC_STOPPED, "stopped; the same command resumes from %s", path);
     return OC_FAIL(OC_STOPPED, "stopped; with -c FILE a run can be resumed");
 }
@@ -119,6 +120,27 @@ static oc_status write_result(const job_run *run) {
     return status;
 }
 
+/* The search is over, so a failure must not cost its work. */
+static oc_status save_after_failure(const job_run *run, oc_status status) {
+    char cause[1024];
+    snprintf(cause, sizeof cause, "%s", oc_error_message());
+    const char *path = run->job->request.checkpoint_path;
+    if (path && !oc_is_stream(path) && save(run, run->member, &run->search.state) == OC_OK)
+        return OC_FAIL(status, "%s; the same command resumes from %s", cause, path);
+    return OC_FAIL(status, "%s", cause);
+}
+
+static oc_status deliver(const job_run *run) {
+    oc_status status = write_witnesses(run);
+    if (status == OC_OK)
+        status = write_result(run);
+    if (status != OC_OK)
+        return save_after_failure(run, status);
+    status = save(run, run->member + 1, &(oc_search_state){0});
+    /* After the last result nothing depends on the checkpoint. */
+    return run->member + 1 < run->job->scope.member_count ? status : OC_OK;
+}
+
 static oc_search_state fresh_state(const oc_job *job) {
     if (!job->witnesses)
         return (oc_search_state){0};
@@ -136,9 +158,20 @@ static oc_status run_member(job_run *run) {
     OC_TRY(oc_job_read_task(run->job, run->member, &run->task));
     run->task_is_fresh = true;
     OC_TRY(oc_search_run(&run->search));
-    OC_TRY(write_witnesses(run));
-    OC_TRY(write_result(run));
-    return save(run, run->member + 1, &(oc_search_state){0});
+    return deliver(run);
+}
+
+/* A damaged checkpoint is worth nothing, but another job's may hold hours of work. */
+static oc_status start_afresh(const char *path, bool is_damaged) {
+    char new_path[OC_DRAFT_PATH_BYTES];
+    if (is_damaged) {
+        oc_log(OC_LOG_WARNING, "%s; starting afresh", oc_error_message());
+        return OC_OK;
+    }
+    OC_TRY(oc_set_file_aside(path, new_path));
+    oc_log(OC_LOG_WARNING, "%s; starting afresh, and keeping that file as %s", oc_error_message(),
+           new_path);
+    return OC_OK;
 }
 
 static oc_status resume(job_run *run) {
@@ -147,11 +180,11 @@ static oc_status resume(job_run *run) {
     if (!path || !oc_file_exists(path))
         return OC_OK;
     const oc_status status = oc_checkpoint_read(path, scope, &run->saved_member, &run->saved_state);
-    if (status == OC_ERROR_MEMORY) /* the file may be good, and must not be written over */
-        return status;
+    if (status == OC_ERROR_MEMORY || oc_system_failed_to_read())
+        return status; /* the file may be good, and must not be written over */
     if (status != OC_OK)
-        oc_log(OC_LOG_WARNING, "%s; starting afresh", oc_error_message());
-    else if (run->saved_member < scope->member_count)
+        return start_afresh(path, status == OC_ERROR_IO);
+    if (run->saved_member < scope->member_count)
         oc_log(OC_LOG_INFO, "Resuming workunit %u of %u after %u of %u templates",
                run->saved_member + 1, scope->member_count, run->saved_state.templates_done,
                scope->template_count);
@@ -178,6 +211,22 @@ static bool member_is_finished(const job_run *run) {
             oc_witness_file_read(request->witness_paths.items[run->member], &expected) == OC_OK);
 }
 
+/* One member's files at a time, since a bundle may have more than a process can keep open. */
+static oc_status claim_and_run_member(job_run *run) {
+    const oc_job_request *request = &run->job->request;
+    oc_claim result = {0}, witnesses = {0};
+    oc_status status = OC_OK;
+    if (run->host->claims_outputs)
+        status = oc_claim_take(request->outputs.items[run->member], &result);
+    if (run->host->claims_outputs && run->job->witnesses && status == OC_OK)
+        status = oc_claim_take(request->witness_paths.items[run->member], &witnesses);
+    if (status == OC_OK && !member_is_finished(run))
+        status = run_member(run);
+    oc_claim_release(&witnesses);
+    oc_claim_release(&result);
+    return status;
+}
+
 oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_host *host) {
     job_run run = {.job = job, .host = host, .saved_state.witnesses = job->witnesses};
     run.task = (oc_task){.poll = poll_host, .poll_context = &run};
@@ -195,8 +244,7 @@ oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_
     };
     oc_status status = resume(&run);
     for (; run.member < job->scope.member_count && status == OC_OK; run.member++)
-        if (!member_is_finished(&run))
-            status = run_member(&run);
+        status = claim_and_run_member(&run);
     oc_free_pages(run.task.series);
     oc_toplist_free(&run.search.state.toplist);
     oc_toplist_free(&run.saved_state.toplist);

@@ -27,9 +27,10 @@ static oc_status check_stored(const char *path, size_t limit_bytes) {
     return status;
 }
 
-/* The stored bytes could be read, so what is left is damaged gzip data, or no text. */
+/* Damaged gzip data, or no text, is the upload's fault. */
 static oc_status blame_content(oc_status status) {
-    return status == OC_ERROR_IO || status == OC_ERROR_FILE_KIND ? OC_ERROR_VALUE : status;
+    const bool is_damaged = status == OC_ERROR_IO && !oc_system_failed_to_read();
+    return is_damaged || status == OC_ERROR_FILE_KIND ? OC_ERROR_VALUE : status;
 }
 
 oc_status oc_read_uploaded_result(const char *path, oc_result_file *file) {

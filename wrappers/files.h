@@ -4,6 +4,7 @@
 
 #include "wrappers/status.h"
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,22 +18,40 @@ typedef struct {
 
 /* Unpacks gzip. More than `limit_bytes` after unpacking is OC_ERROR_VALUE. */
 oc_status oc_read_file(const char *path, size_t limit_bytes, oc_bytes *bytes);
+/* Whether this thread's latest oc_read_file() gave OC_ERROR_IO for a fault of the system, which
+ * says nothing about the file's content. */
+bool oc_system_failed_to_read(void);
 
-/* After a crash at any moment, `path` holds either its old content or all of the new. A device or
- * pipe, such as /dev/stdout, is simply written to. */
+/* A device, a pipe, or wherever standard output goes. */
+bool oc_is_stream(const char *path);
+
+/* Follows links, so that a link's target is replaced and the link stays. Only the file's folder
+ * need exist. Sets errno on failure. */
+bool oc_resolve_path(const char *path, char resolved[PATH_MAX]);
+
+/* A file's new content is first written beside it, with this ending and hex digits for the X's. */
+#define OC_DRAFT_ENDING ".XXXXXXXX.tmp"
+enum { OC_DRAFT_LETTERS = 8, OC_DRAFT_PATH_BYTES = PATH_MAX + 32 };
+
+/* After a crash at any moment, `path` holds either its old content or all of the new. A stream,
+ * such as /dev/stdout, is simply appended to. */
 oc_status oc_replace_file(const char *path, const void *data, size_t size);
 oc_status oc_replace_file_gzip(const char *path, const void *data, size_t size);
 
 /* Replaces `path` by what `print` writes. */
 oc_status oc_replace_file_printing(const char *path, void (*print)(FILE *, const void *),
-                                   const void *content);
+                                   const void *data);
 
 /* Fails now if oc_replace_file() would fail for want of a folder or of permission. */
 oc_status oc_check_writable(const char *path);
+/* The status and message for an errno. */
+oc_status oc_cannot_write(const char *path, int error);
 
 /* These concern regular files only, so that a checkpoint sent to /dev/null stays harmless. */
 bool oc_file_exists(const char *path);
 void oc_remove_file(const char *path);
+/* Renames it to the first of NAME.old1, NAME.old2... that is free. */
+oc_status oc_set_file_aside(const char *path, char new_path[OC_DRAFT_PATH_BYTES]);
 
 /* Whether two names lead to one regular file, which need not exist yet. */
 bool oc_same_file(const char *first, const char *second);

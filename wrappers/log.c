@@ -1,8 +1,10 @@
 #include "wrappers/log.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static oc_log_level shown_level = OC_LOG_WARNING;
 
@@ -24,6 +26,8 @@ void oc_log(oc_log_level level, const char *format, ...) {
 }
 
 int oc_log_exit(oc_status status) {
+    if (status == OC_OK && (fflush(stdout) != 0 || ferror(stdout)))
+        status = OC_FAIL(OC_ERROR_IO, "cannot write to standard output: %s", strerror(errno));
     if (status != OC_OK)
         oc_log(status == OC_STOPPED ? OC_LOG_WARNING : OC_LOG_ERROR, "%s", oc_error_message());
     return (int)status;

@@ -8,7 +8,8 @@
 /* The width of the terminal behind `stream`, or 0 for a file or pipe. */
 unsigned oc_terminal_columns(FILE *stream);
 
-/* The first SIGINT or SIGTERM then only sets a flag; a second one ends the process. */
+/* SIGINT, SIGTERM and SIGHUP then only set a flag. Another one, a second or more after the first,
+ * ends the process. */
 void oc_catch_stop_signals(void);
 bool oc_stop_signal_arrived(void);
 

@@ -3,6 +3,7 @@
 #include "app/search/standalone.h"
 #include "boinc/slot.h"
 #include "demod/job_run.h"
+#include "wrappers/claim.h"
 #include "wrappers/log.h"
 #include "wrappers/terminal.h"
 
@@ -54,8 +55,39 @@ static oc_status search(const command_line *line, const oc_job *job) {
     const oc_status status = oc_job_run(job, engine, line->pacing, &standalone.host);
     oc_standalone_host_finish(&standalone);
     oc_engine_close(engine);
-    if (status == OC_OK && line->job.checkpoint_path)
-        oc_remove_file(line->job.checkpoint_path);
+    if (status == OC_OK && job->request.checkpoint_path)
+        oc_remove_file(job->request.checkpoint_path);
+    return status;
+}
+
+/* Beside the first result that is a file, or NULL. */
+static const char *default_checkpoint(oc_text_list outputs, char path[OC_DRAFT_PATH_BYTES]) {
+    char result[PATH_MAX];
+    for (uint32_t member = 0; member < outputs.count; member++) {
+        if (!oc_is_stream(outputs.items[member]) &&
+            oc_resolve_path(outputs.items[member], result)) {
+            snprintf(path, OC_DRAFT_PATH_BYTES, "%s.checkpoint", result);
+            return path;
+        }
+    }
+    return NULL;
+}
+
+static oc_status run_standalone(const command_line *line) {
+    oc_job_request request = line->job;
+    char default_path[OC_DRAFT_PATH_BYTES];
+    if (!request.checkpoint_path)
+        request.checkpoint_path = default_checkpoint(request.outputs, default_path);
+    OC_TRY(oc_job_check_outputs(&request));
+    OC_TRY(oc_checkpoint_check_kind(request.checkpoint_path));
+    oc_claim claim;
+    OC_TRY(oc_claim_take(request.checkpoint_path, &claim));
+    oc_job job;
+    oc_status status = oc_job_open(&request, &job);
+    if (status == OC_OK)
+        status = search(line, &job);
+    oc_job_close(&job);
+    oc_claim_release(&claim);
     return status;
 }
 
@@ -73,14 +105,7 @@ static oc_status run(const command_line *line) {
         return oc_test_devices(&line->engine);
     if (line->in_slot)
         return oc_run_in_slot(line->program_path, line->job, line->engine, line->pacing);
-
-    OC_TRY(oc_job_check_outputs(&line->job));
-    oc_job job;
-    oc_status status = oc_job_open(&line->job, &job);
-    if (status == OC_OK)
-        status = search(line, &job);
-    oc_job_close(&job);
-    return status;
+    return run_standalone(line);
 }
 
 int main(int argc, char **argv) {

@@ -112,7 +112,7 @@ static void show_result(oc_host *host, const char *path, const oc_result *result
 oc_standalone_host oc_standalone_host_start(const oc_job *job, double checkpoint_interval_seconds) {
     oc_catch_stop_signals();
     return (oc_standalone_host){
-        .host = {.poll = poll, .result_done = show_result},
+        .host = {.poll = poll, .result_done = show_result, .claims_outputs = true},
         .job = job,
         .forecast.is_wanted = oc_bank_option_given(&job->request.binaries) != NULL,
         .checkpoint_interval_seconds = checkpoint_interval_seconds,

@@ -1,0 +1,163 @@
+/* gzread() would take a stream that is cut off at the end of a buffer for a whole one, and would
+ * drop whatever follows a stream. So this calls inflate(). */
+#include "wrappers/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { BLOCK_BYTES = 1 << 15, FIRST_CAPACITY = 1 << 16, MAX_STEP_BYTES = 1 << 30 };
+
+static const uint8_t gzip_start[] = {0x1f, 0x8b, Z_DEFLATED};
+
+static _Thread_local bool system_failed;
+
+typedef struct {
+    const char *path;
+    int descriptor;
+    size_t limit_bytes, stored_bytes, capacity;
+    oc_bytes bytes;
+    z_stream stream; /* its input is what is left of the block, in a plain file too */
+    uint8_t block[BLOCK_BYTES];
+} reader;
+
+static oc_status too_large(const reader *file) {
+    return OC_FAIL(OC_ERROR_VALUE, "%s: larger than the limit of %zu bytes", file->path,
+                   file->limit_bytes);
+}
+
+static oc_status out_of_memory(const reader *file) {
+    return OC_FAIL(OC_ERROR_MEMORY, "%s: out of memory while reading it", file->path);
+}
+
+static oc_status cannot(const char *verb, const reader *file) {
+    system_failed = true;
+    return OC_FAIL(OC_ERROR_IO, "%s: cannot %s it: %s", file->path, verb, strerror(errno));
+}
+
+static oc_status bad_gzip(const reader *file, const char *fault) {
+    return OC_FAIL(OC_ERROR_IO, "%s: its gzip data is %s after %zu unpacked bytes", file->path,
+                   fault, file->bytes.size);
+}
+
+/* Afterwards there is input, or the file has ended. */
+static oc_status fill_block(reader *file) {
+    if (file->stream.avail_in > 0)
+        return OC_OK;
+    size_t size = 0;
+    for (ssize_t count = 1; count > 0 && size < BLOCK_BYTES; size += (size_t)count) {
+        count = TEMP_FAILURE_RETRY(read(file->descriptor, file->block + size, BLOCK_BYTES - size));
+        if (count < 0)
+            return cannot("read", file);
+    }
+    file->stream.next_in = file->block;
+    file->stream.avail_in = (uInt)size;
+    file->stored_bytes += size;
+    /* gzip data of any length can unpack to nothing. */
+    return file->stored_bytes / 2 > file->limit_bytes + BLOCK_BYTES ? too_large(file) : OC_OK;
+}
+
+/* The capacity ends one byte past the limit, which shows that a file is too large. */
+static oc_status make_room(reader *file) {
+    if (file->bytes.size > file->limit_bytes)
+        return too_large(file);
+    if (file->bytes.size == file->capacity) {
+        file->capacity = file->capacity ? 4 * file->capacity : FIRST_CAPACITY;
+        if (file->capacity >= file->limit_bytes)
+            file->capacity = file->limit_bytes + 1;
+        uint8_t *grown = realloc(file->bytes.data, file->capacity + 1);
+        if (!grown)
+            return out_of_memory(file);
+        file->bytes.data = grown;
+    }
+    const size_t room = file->capacity - file->bytes.size;
+    file->stream.next_out = file->bytes.data + file->bytes.size;
+    file->stream.avail_out = room < MAX_STEP_BYTES ? (uInt)room : MAX_STEP_BYTES;
+    return OC_OK;
+}
+
+static oc_status copy_plain(reader *file) {
+    z_stream *stream = &file->stream;
+    while (stream->avail_in > 0) {
+        OC_TRY(make_room(file));
+        const uInt size =
+            stream->avail_in < stream->avail_out ? stream->avail_in : stream->avail_out;
+        memcpy(stream->next_out, stream->next_in, size);
+        file->bytes.size += size;
+        stream->next_in += size, stream->avail_in -= size;
+        OC_TRY(fill_block(file));
+    }
+    return OC_OK;
+}
+
+static oc_status unpack_member(reader *file) {
+    inflateReset(&file->stream);
+    for (int code = Z_OK; code != Z_STREAM_END;) {
+        OC_TRY(make_room(file));
+        code = inflate(&file->stream, Z_NO_FLUSH);
+        file->bytes.size = (size_t)(file->stream.next_out - file->bytes.data);
+        if (code == Z_MEM_ERROR)
+            return out_of_memory(file);
+        if (code != Z_OK && code != Z_STREAM_END)
+            return bad_gzip(file, code == Z_BUF_ERROR ? "truncated" : "damaged");
+        OC_TRY(fill_block(file));
+    }
+    return OC_OK;
+}
+
+/* As for gzip itself, a file may hold several members, and be padded with zeros. */
+static oc_status unpack_members(reader *file) {
+    z_stream *stream = &file->stream;
+    while (stream->avail_in > 0) {
+        if (*stream->next_in == gzip_start[0])
+            OC_TRY(unpack_member(file));
+        else if (*stream->next_in == 0)
+            stream->next_in++, stream->avail_in--;
+        else
+            return bad_gzip(file, "followed by other data");
+        OC_TRY(fill_block(file));
+    }
+    return OC_OK;
+}
+
+static oc_status unpack(reader *file) {
+    if (inflateInit2(&file->stream, 16 + MAX_WBITS) != Z_OK)
+        return out_of_memory(file);
+    const oc_status status = unpack_members(file);
+    inflateEnd(&file->stream);
+    return status;
+}
+
+static oc_status read_all(reader *file) {
+    OC_TRY(fill_block(file));
+    const bool is_gzip = file->stream.avail_in >= sizeof gzip_start &&
+                         memcmp(file->block, gzip_start, sizeof gzip_start) == 0;
+    OC_TRY(is_gzip ? unpack(file) : copy_plain(file));
+    if (!file->bytes.data || file->bytes.size > file->limit_bytes)
+        OC_TRY(make_room(file));
+    file->bytes.data[file->bytes.size] = 0;
+    return OC_OK;
+}
+
+oc_status oc_read_file(const char *path, size_t limit_bytes, oc_bytes *bytes) {
+    *bytes = (oc_bytes){0};
+    system_failed = false;
+    reader file = {path, open(path, O_RDONLY | O_CLOEXEC), limit_bytes};
+    if (file.descriptor < 0)
+        return cannot("open", &file);
+    const oc_status status = read_all(&file);
+    close(file.descriptor);
+    if (status == OC_OK)
+        *bytes = file.bytes;
+    else
+        free(file.bytes.data);
+    return status;
+}
+
+bool oc_system_failed_to_read(void) {
+    return system_failed;
+}

@@ -164,12 +164,3 @@ oc_status oc_part_append(oc_part *part, const oc_part *next) {
     return oc_join_findings(&part->findings, next->findings,
                             oc_toplist_length(part->settings.method));
 }
-
-oc_status oc_part_check_findings(oc_part *part) {
-    const oc_findings read = part->findings;
-    OC_TRY(oc_part_append(part, &(oc_part){0}));
-    if (part->findings.count != read.count || part->findings.rival_count != read.rival_count)
-        return OC_FAIL(OC_ERROR_VALUE,
-                       "its peaks repeat a bin or are too many, or a rival ties with none");
-    return OC_OK;
-}

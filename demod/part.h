@@ -32,7 +32,4 @@ oc_status oc_part_take_line(const char *line, oc_part *part);
 /* `next` must start where `part` ends. */
 oc_status oc_part_append(oc_part *part, const oc_part *next);
 
-/* Fails if the findings cannot have come from one toplist. */
-oc_status oc_part_check_findings(oc_part *part);
-
 #endif

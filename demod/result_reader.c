@@ -1,6 +1,7 @@
 #include "demod/result_reader.h"
 
 #include "demod/finished_file.h"
+#include "demod/peak_index.h"
 #include "wrappers/log.h"
 
 #include <stdlib.h>
@@ -100,26 +101,67 @@ static bool same_row(const oc_candidate *a, const oc_candidate *b) {
            fabs(a->power - b->power) <= oc_printing_tolerance * b->power;
 }
 
-/* The validator judges the rows and merging uses the peaks, so the two must be one. */
-static oc_status check_part(oc_result_file *file) {
+static bool is_one_toplist(const oc_part *part, const oc_peak_index *index) {
+    const oc_findings *findings = &part->findings;
+    for (uint32_t place = 0; place < index->count; place++) {
+        const oc_finding *finding = &findings->items[place];
+        const oc_finding *best = oc_indexed_peak(index, finding->level, finding->peak.bin);
+        if (oc_peak_is_better(best->peak, finding->peak) != (place >= findings->count) ||
+            index->peak_counts[finding->level] > oc_toplist_length(part->settings.method))
+            return false;
+    }
+    return true;
+}
+
+static oc_status stray_row(uint32_t row) {
+    return OC_FAIL(OC_ERROR_VALUE, "row %u is not what the part's peaks give", row + 1);
+}
+
+static oc_status check_brp4_rows(const oc_part *part, const oc_candidates *rows) {
     oc_candidates ranked;
-    if (file->part.settings.method != file->candidates.method)
-        return OC_FAIL(OC_ERROR_VALUE, "%s: its Part and Format lines name two methods",
-                       file->path);
-    oc_part *part = &file->part;
-    oc_status status = oc_part_check_findings(part);
-    if (status == OC_OK)
-        status = oc_rank_rows(part->findings, &part->sizes, part->settings.false_alarm, &ranked);
-    if (status != OC_OK)
-        return OC_FAIL(status, "%s: %s", file->path, oc_error_message());
+    OC_TRY(oc_rank_rows(part->findings, &part->sizes, part->settings.false_alarm, &ranked));
     uint32_t row = 0;
-    while (row < oc_min_u32(ranked.count, file->candidates.count) &&
-           same_row(&file->candidates.rows[row], &ranked.rows[row]))
+    while (row < oc_min_u32(ranked.count, rows->count) &&
+           same_row(&rows->rows[row], &ranked.rows[row]))
         row++;
-    if (row < oc_max_u32(ranked.count, file->candidates.count))
-        return OC_FAIL(OC_ERROR_VALUE, "%s: row %u is not what the part's peaks give", file->path,
-                       row + 1);
+    return row < oc_max_u32(ranked.count, rows->count) ? stray_row(row) : OC_OK;
+}
+
+/* A stranger's peaks are not folded here: they could be chosen to make that slow. */
+static oc_status check_precise_rows(const oc_part *part, const oc_peak_index *index,
+                                    const oc_candidates *rows) {
+    for (uint32_t place = 0; place < rows->count; place++) {
+        const oc_candidate *row = &rows->rows[place];
+        const uint32_t level = oc_level_of(row->harmonics);
+        const oc_finding *peak = oc_indexed_peak(
+            index, level, oc_fundamental_bin(oc_highest_bin_of(&part->sizes, row), level));
+        if (!peak)
+            return stray_row(place);
+        const oc_candidate expected = oc_candidate_of(&part->sizes, peak);
+        if (!same_row(row, &expected))
+            return stray_row(place);
+    }
     return OC_OK;
+}
+
+static oc_status check_indexed_part(const oc_result_file *file, const oc_peak_index *index) {
+    const oc_part *part = &file->part;
+    if (part->settings.method != file->candidates.method)
+        return OC_FAIL(OC_ERROR_VALUE, "its Part and Format lines name two methods");
+    if (!is_one_toplist(part, index))
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "its peaks repeat a bin or are too many, or a rival lost to none");
+    return part->settings.method == OC_METHOD_PRECISE
+               ? check_precise_rows(part, index, &file->candidates)
+               : check_brp4_rows(part, &file->candidates);
+}
+
+static oc_status check_part(const oc_result_file *file) {
+    oc_peak_index index;
+    OC_TRY(oc_index_findings(file->part.findings, &index));
+    const oc_status status = check_indexed_part(file, &index);
+    free(index.items);
+    return status == OC_OK ? OC_OK : OC_FAIL(status, "%s: %s", file->path, oc_error_message());
 }
 
 oc_status oc_result_read_findings(const char *path, oc_result_file *file) {

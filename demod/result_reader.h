@@ -12,7 +12,7 @@ typedef struct {
     char provenance[8192];         /* the header lines that name the options and inputs */
 } oc_result_file;
 
-/* A part's rows must be those that its peaks give. */
+/* A part's rows must come from its peaks. */
 oc_status oc_result_read(const char *path, oc_result_file *file);
 /* The same, but a part keeps its findings: release them in any case. */
 oc_status oc_result_read_findings(const char *path, oc_result_file *file);

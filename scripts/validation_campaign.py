@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--bin", type=whole_path, default=programs, help="programs (ORBITCOMB_BIN or build/bin)")
     add("--jobs", type=int, default=os.cpu_count(), help="programs at a time (one for each core)")
+    add("--method", choices=("brp4", "precise"), default="brp4", help="of every search (brp4)")
     add("--seed", type=int, default=1, help="for all but the audits' samples (1)")
 
     add = parser.add_argument_group("honest pairs and tampered results").add_argument
@@ -77,7 +78,10 @@ def judge_workunits(space: Workspace, pool: Executor, arguments: argparse.Namesp
     numbers = range(math.ceil(arguments.workunits / workunits.BUNDLE_LENGTH))
     bundles = list(
         pool.map(
-            lambda number: workunits.make_bundle(space, number, arguments.scale, seed), numbers
+            lambda number: workunits.make_bundle(
+                space, number, arguments.scale, seed, arguments.method
+            ),
+            numbers,
         )
     )
     list(pool.map(lambda job: workunits.search_bundle(*job), itertools.product(bundles, backends)))
@@ -91,6 +95,7 @@ def judge_workunits(space: Workspace, pool: Executor, arguments: argparse.Namesp
 
 def judge_hosts(space: Workspace, pool: Executor, arguments: argparse.Namespace) -> bool:
     options = [*arguments.options, "--backend", arguments.backend, "--nthreads", arguments.jobs]
+    options += ["--method", arguments.method]
     if arguments.zaplist:
         options += ["-l", arguments.zaplist]
     workunit, bank = arguments.input, arguments.bank

@@ -23,15 +23,14 @@ typedef struct {
 static oc_status locate_row(oc_case *audited, uint32_t row) {
     const oc_candidate *claim = &audited->result.candidates.rows[row];
     const oc_sizes *sizes = &audited->task.sizes;
-    const double bin = round(claim->frequency_hz * sizes->padded_s);
-    if (bin < sizes->band.first_bin || bin >= sizes->band.fundamental_end ||
-        !oc_same_frequency(claim->frequency_hz, oc_bin_frequency_hz(sizes, (uint32_t)bin)))
+    const uint32_t level = oc_level_of(claim->harmonics), highest = oc_highest_bin_of(sizes, claim);
+    const oc_finding finding = {level, oc_make_peak(1, 0, level, highest)};
+    if (finding.peak.bin < sizes->band.first_bin ||
+        finding.peak.bin >= sizes->band.fundamental_end ||
+        !oc_same_frequency(claim->frequency_hz, oc_candidate_of(sizes, &finding).frequency_hz))
         return OC_INVALID("its frequency is no bin of this search");
-    audited->row_bins[row] = (uint32_t)bin;
-
-    oc_candidate raised = *claim;
-    raised.power *= 1 + 2 * oc_power_tolerance;
-    if (!oc_clears_threshold(&raised, audited->threshold_significance))
+    audited->row_bins[row] = finding.peak.bin;
+    if (!oc_is_at_most(audited->noise.sum[level], oc_sum_of(claim)))
         return OC_INVALID("it is below the threshold");
 
     const oc_job *job = audited->job;
@@ -44,14 +43,29 @@ static oc_status locate_row(oc_case *audited, uint32_t row) {
     return OC_INVALID("its orbit is no template of this search");
 }
 
+static oc_status open_peaks(oc_case *audited) {
+    const oc_part *part = &audited->result.part;
+    for (uint32_t place = 0; place < part->findings.count + part->findings.rival_count; place++) {
+        const oc_finding *finding = &part->findings.items[place];
+        if (!oc_same_orbit(finding->orbit, audited->job->bank.orbits[finding->peak.template_id]))
+            return OC_INVALID("%s: a peak's orbit is not that of its template, %u",
+                              audited->result.path, finding->peak.template_id);
+    }
+    return oc_open_part_peaks(part, &audited->peaks);
+}
+
 static oc_status check_claims(oc_case *audited, uint32_t member) {
     const oc_job *job = audited->job;
     const oc_result_file *result = &audited->result;
+    if (result->candidates.method != audited->task.sizes.method)
+        return OC_INVALID("%s: it is of another method", result->path);
     const oc_part expected =
         oc_job_is_part(job) ? oc_job_part(job, member, &audited->task.sizes) : (oc_part){0};
     if (!oc_same_stretch(&result->part, &expected))
         return OC_INVALID("%s: it is of another search, or another stretch of the bank",
                           result->path);
+    if (oc_job_is_part(job))
+        OC_TRY(open_peaks(audited));
     for (uint32_t row = 0; row < result->candidates.count; row++)
         if (locate_row(audited, row) != OC_OK)
             return OC_INVALID("%s: row %u: %s", result->path, row + 1, oc_error_message());
@@ -84,6 +98,7 @@ static oc_status run(audit *self, uint32_t member, const char *result_path,
     OC_TRY(oc_own_fault(oc_job_read_task(audited->job, member, task)));
     audited->threshold_significance =
         oc_threshold_significance(task->settings.false_alarm, task->sizes.bin_count);
+    audited->noise = oc_noise_thresholds(task->settings.false_alarm, task->sizes.bin_count);
     OC_TRY(check_claims(audited, member));
     OC_TRY(oc_own_fault(prepare(self)));
     OC_TRY(oc_recompute_templates(audited, self->engine, self->places, self->sample_size,
@@ -97,6 +112,8 @@ static oc_status run_and_free(audit *self, uint32_t member, const char *result_p
     const oc_status status = run(self, member, result_path, totals);
     oc_engine_close(self->engine);
     oc_free_pages(self->audited.task.series);
+    free(self->audited.result.part.findings.items);
+    free(self->audited.peaks.index.items);
     free(self->places);
     return status;
 }

@@ -4,13 +4,16 @@
 
 #include "demod/job.h"
 #include "demod/result_reader.h"
+#include "validator/part_peaks.h"
 
 typedef struct {
     const oc_job *job;
     oc_task task;
     double threshold_significance;
+    oc_thresholds noise;
 
     oc_result_file result;
+    oc_part_peaks peaks; /* if the search is a part */
     /* Where each row claims to come from. A place counts from the search's first template. */
     uint32_t row_places[OC_MAX_CANDIDATES], row_bins[OC_MAX_CANDIDATES];
 
@@ -28,5 +31,8 @@ static inline oc_candidate oc_case_candidate(const oc_case *audited, uint32_t ha
                           .power = sum / sqrt(harmonics),
                           .harmonics = harmonics};
 }
+
+/* Whether a search that met this sum at a fundamental bin can have ended with the result. */
+bool oc_case_allows(const oc_case *audited, uint32_t level, uint32_t bin, float sum);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "demod/result_reader.h"
 
-/* Reads the result, and checks its form, its order and its significances. */
+/* Reads the result, and checks its form, its order and its significances. A part keeps its
+ * findings: release them in any case. */
 oc_status oc_check_result(const char *path, oc_result_file *file);
 
 #endif

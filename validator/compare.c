@@ -1,7 +1,17 @@
 #include "validator/compare.h"
 
+#include "validator/part_peaks.h"
+#include "validator/precise_rows.h"
 #include "validator/rank.h"
 #include "validator/verdict.h"
+
+/* The search for the rows of `file` in `other`. A forger can write any ties, so a difference needs
+ * the word of both files, unless one of them is the validator's own. */
+typedef struct {
+    const oc_result_file *file, *other, *reference;
+    double threshold_significance;
+    oc_agreement *agreement;
+} direction;
 
 /* A threshold that only one side states could have been chosen to excuse a row. */
 static double agreed_threshold(const oc_result_file *a, const oc_result_file *b) {
@@ -10,60 +20,92 @@ static double agreed_threshold(const oc_result_file *a, const oc_result_file *b)
                                                                                : 0;
 }
 
-static bool names(const oc_candidates *list, const oc_candidate *row) {
+static bool names(const oc_result_file *file, const oc_candidate *row) {
+    const oc_candidates *list = &file->candidates;
     for (const oc_tie *tie = list->ties; tie < list->ties + list->tie_count; tie++)
-        if (oc_same_frequency(tie->other.frequency_hz, row->frequency_hz) &&
-            tie->other.harmonics == row->harmonics && oc_same_orbit(tie->other.orbit, row->orbit))
+        if (oc_are_twins(&tie->other, row) && oc_same_orbit(tie->other.orbit, row->orbit) &&
+            oc_same_power(tie->other.power, row->power))
             return true;
     return false;
 }
 
-static oc_status compare_twins(const oc_candidate *row, const oc_candidate *twin, bool is_vouched,
-                               const char *twin_path, oc_agreement *agreement) {
+static oc_status compare_twins(const direction *self, const oc_candidate *row,
+                               const oc_candidate *twin) {
     if (!oc_same_power(row->power, twin->power))
-        return OC_INVALID("its power is %g, but %g in %s", row->power, twin->power, twin_path);
-    oc_candidates *disputed = &agreement->disputed;
-    if (!oc_same_orbit(row->orbit, twin->orbit) && !is_vouched)
-        disputed->rows[disputed->count++] = *row;
+        return OC_INVALID("its power is %g, but %g in %s", row->power, twin->power,
+                          self->other->path);
+    oc_agreement *agreement = self->agreement;
+    if (!oc_same_orbit(row->orbit, twin->orbit)) {
+        agreement->tied_rows++;
+        if (!names(self->file, twin) || !names(self->other, row))
+            agreement->disputed.rows[agreement->disputed.count++] = *row;
+    }
     agreement->paired_rows++;
     agreement->largest_difference =
         fmax(agreement->largest_difference, oc_relative_difference(row->power, twin->power));
     return OC_OK;
 }
 
-static oc_status find_row(const oc_candidate *row, const oc_result_file *file,
-                          const oc_result_file *other, double threshold_significance,
-                          oc_agreement *agreement) {
-    const oc_candidate *twin = oc_row_at(&other->candidates, row->frequency_hz);
-    if (twin && twin->harmonics == row->harmonics)
-        return compare_twins(row, twin,
-                             names(&file->candidates, twin) && names(&other->candidates, row),
-                             other->path, agreement);
-    if (!oc_list_allows_finalist(&other->candidates, threshold_significance, row))
-        return OC_INVALID("it is missing from %s", other->path);
-    agreement->excused_rows++;
+static bool may_lack_twin(const direction *self, const oc_candidate *row) {
+    const oc_candidates *others = &self->other->candidates;
+    if (others->method != OC_METHOD_PRECISE)
+        return oc_list_allows_finalist(others, self->threshold_significance, row);
+    if (oc_is_at_precise_cut(others, self->threshold_significance, row))
+        return true;
+    return (self->file == self->reference || names(self->other, row)) &&
+           (self->other == self->reference ||
+            oc_may_lose_row(&self->file->candidates, row, others));
+}
+
+static oc_status find_row(const direction *self, const oc_candidate *row) {
+    const oc_candidate *twin = oc_twin_in(&self->other->candidates, row);
+    if (twin)
+        return compare_twins(self, row, twin);
+    if (!may_lack_twin(self, row))
+        return OC_INVALID("it is missing from %s", self->other->path);
+    self->agreement->excused_rows++;
     return OC_OK;
 }
 
-static oc_status find_rows(const oc_result_file *file, const oc_result_file *other,
-                           oc_agreement *agreement) {
-    const double threshold_significance = agreed_threshold(file, other);
-    agreement->paired_rows = agreement->disputed.count =
-        0; /* each direction finds the same pairs */
+static oc_status find_rows(const direction *self) {
+    const oc_result_file *file = self->file;
+    oc_agreement *agreement = self->agreement;
+    /* Each direction finds the same pairs. */
+    agreement->paired_rows = agreement->tied_rows = agreement->disputed.count = 0;
     for (uint32_t place = 0; place < file->candidates.count; place++) {
         const oc_candidate *row = &file->candidates.rows[place];
-        if (find_row(row, file, other, threshold_significance, agreement) != OC_OK)
+        if (find_row(self, row) != OC_OK)
             return OC_INVALID("%s: row %u (%.6f Hz): %s", file->path, place + 1, row->frequency_hz,
                               oc_error_message());
     }
     return OC_OK;
 }
 
+static oc_status find_peaks(const oc_result_file *file, const oc_result_file *other) {
+    const oc_status status = oc_find_part_peaks(&file->part, &other->part);
+    return status == OC_OK
+               ? OC_OK
+               : OC_FAIL(status, "%s: %s in %s", file->path, oc_error_message(), other->path);
+}
+
 oc_status oc_compare_results(const oc_result_file *a, const oc_result_file *b,
                              oc_agreement *agreement) {
     *agreement = (oc_agreement){0};
+    if (a->candidates.method != b->candidates.method)
+        return OC_INVALID("%s and %s are of different methods", a->path, b->path);
     if (!oc_same_stretch(&a->part, &b->part))
         return OC_INVALID("%s and %s are not the same part of one search", a->path, b->path);
-    OC_TRY(find_rows(a, b, agreement));
-    return find_rows(b, a, agreement);
+    OC_TRY(find_rows(&(direction){a, b, NULL, agreed_threshold(a, b), agreement}));
+    OC_TRY(find_rows(&(direction){b, a, NULL, agreed_threshold(a, b), agreement}));
+    if (a->part.template_count == 0)
+        return OC_OK;
+    OC_TRY(find_peaks(a, b));
+    return find_peaks(b, a);
+}
+
+oc_status oc_compare_with_reference(const oc_result_file *file, const oc_result_file *reference) {
+    const double threshold = reference->threshold_significance;
+    oc_agreement agreement = {0};
+    OC_TRY(find_rows(&(direction){reference, file, reference, threshold, &agreement}));
+    return find_rows(&(direction){file, reference, reference, threshold, &agreement});
 }

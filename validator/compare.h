@@ -5,15 +5,19 @@
 #include "demod/result_reader.h"
 
 typedef struct {
-    uint32_t paired_rows, excused_rows; /* the latter of both files together */
-    double largest_difference;          /* relative, in power */
-    /* Pairs that differ only in their orbits. Two templates can tie, but the files cannot tell that
-     * from a forged orbit, so the results agree only if recomputing these confirms both. */
+    uint32_t paired_rows, tied_rows; /* the latter are pairs with two orbits */
+    uint32_t excused_rows;           /* of both files together */
+    double largest_difference;       /* relative, in power */
+    /* Pairs with two orbits, where a file does not name the other's. The results agree only if
+     * recomputing these confirms both. */
     oc_candidates disputed;
 } oc_agreement;
 
 /* Symmetric. Both must have passed oc_check_result(). */
 oc_status oc_compare_results(const oc_result_file *a, const oc_result_file *b,
                              oc_agreement *agreement);
+
+/* For rows that the validator has ranked itself. It ignores orbits, which recomputing confirms. */
+oc_status oc_compare_with_reference(const oc_result_file *file, const oc_result_file *reference);
 
 #endif

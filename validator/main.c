@@ -57,7 +57,9 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
 
 static oc_status check(const char *path) {
     oc_result_file file;
-    OC_TRY(oc_check_result(path, &file));
+    const oc_status status = oc_check_result(path, &file);
+    free(file.part.findings.items);
+    OC_TRY(status);
     printf("valid: %u rows, well formed and in order\n", file.candidates.count);
     return OC_OK;
 }
@@ -86,21 +88,29 @@ static oc_status check_both(const char *const paths[2], oc_result_file *first,
     return status;
 }
 
+static oc_status compare_files(const char *const paths[2], oc_agreement *agreement) {
+    oc_result_file first, second = {0};
+    oc_status status = check_both(paths, &first, &second);
+    if (status == OC_OK)
+        status = oc_compare_results(&first, &second, agreement);
+    free(first.part.findings.items);
+    free(second.part.findings.items);
+    return status;
+}
+
 static oc_status compare(const command_line *line, bool has_options) {
     if (has_options && (line->job.inputs.count != 1 || !oc_job_request_has_bank(&line->job) ||
                         line->full || line->sample_size))
         return OC_WRONG_USE(
             "compare takes no options, or those of one workunit's search; see --help");
     const char *const *paths = line->operands.items + 1;
-    oc_result_file first, second;
-    OC_TRY(check_both(paths, &first, &second));
     oc_agreement agreement;
-    OC_TRY(oc_compare_results(&first, &second, &agreement));
+    OC_TRY(compare_files(paths, &agreement));
     if (agreement.disputed.count > 0)
         OC_TRY(settle_orbits(line->job, paths, &agreement.disputed));
     printf("valid: %u rows paired, %u of them with tied orbits, %u excused as near-ties; "
            "largest power difference %.1e\n",
-           agreement.paired_rows, agreement.disputed.count, agreement.excused_rows,
+           agreement.paired_rows, agreement.tied_rows, agreement.excused_rows,
            agreement.largest_difference);
     return OC_OK;
 }

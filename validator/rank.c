@@ -14,6 +14,21 @@ bool oc_same_power(double a, double b) {
     return oc_relative_difference(a, b) <= oc_power_tolerance;
 }
 
+bool oc_is_at_most(double a, double b) {
+    return a <= b || oc_same_power(a, b);
+}
+
+bool oc_are_twins(const oc_candidate *a, const oc_candidate *b) {
+    return a->harmonics == b->harmonics && oc_same_frequency(a->frequency_hz, b->frequency_hz);
+}
+
+const oc_candidate *oc_twin_in(const oc_candidates *list, const oc_candidate *row) {
+    for (const oc_candidate *twin = list->rows; twin < list->rows + list->count; twin++)
+        if (oc_are_twins(twin, row))
+            return twin;
+    return NULL;
+}
+
 static double significance_at(const oc_candidate *candidate, double factor) {
     return oc_significance(candidate->harmonics, factor * oc_sum_of(candidate));
 }
@@ -70,7 +85,7 @@ static bool list_allows(const oc_candidates *list, double threshold_significance
         return true;
     const oc_candidate *rival = oc_row_at(list, candidate->frequency_hz);
     if (rival && rival->harmonics == candidate->harmonics)
-        return candidate->power < rival->power || oc_same_power(candidate->power, rival->power);
+        return oc_is_at_most(candidate->power, rival->power);
     if (!rival && list->count == OC_MAX_CANDIDATES)
         rival = &list->rows[list->count - 1];
     return rival && !is_above(lowest, ranks_within_rounding(rival).highest);

@@ -13,6 +13,15 @@ static const double oc_underflow_significance = 320, oc_highest_significance = 3
 double oc_sum_of(const oc_candidate *candidate);
 double oc_relative_difference(double a, double b);
 bool oc_same_power(double a, double b);
+/* Or the same power. */
+bool oc_is_at_most(double a, double b);
+
+/* Whether two rows have one frequency and one count of harmonics. */
+bool oc_are_twins(const oc_candidate *a, const oc_candidate *b);
+/* Or NULL. */
+const oc_candidate *oc_twin_in(const oc_candidates *list, const oc_candidate *row);
+
+/* The rest is for brp4; precise_rows.h has the other method. */
 
 /* Whether `a` comes before `b`, even if rounding has moved both. */
 bool oc_outranks(const oc_candidate *a, const oc_candidate *b);

@@ -2,11 +2,12 @@
 
 #include "validator/rank.h"
 #include "validator/verdict.h"
+#include "validator/whole_list.h"
 
 typedef struct {
     const oc_case *audited;
     uint32_t place, template_id;
-    oc_toplist peaks; /* with no threshold, so that near misses are there too */
+    oc_toplist peaks; /* with near misses too */
     oc_witness witness;
     double largest_difference;
 } recomputation;
@@ -31,15 +32,30 @@ static bool confirms(recomputation *self, double claimed_sum, double sum) {
     return oc_same_power(claimed_sum, sum);
 }
 
+/* Whether this highest bin gives the template's sum for its fundamental, or ties with it. */
+static bool is_best_of_bin(const oc_toplist *list, uint32_t level, uint32_t highest_bin) {
+    const oc_peak *peak = oc_toplist_find(list, level, oc_fundamental_bin(highest_bin, level));
+    if (!peak || peak->highest_bin == highest_bin ||
+        oc_same_power(peak->sum, last_sum_of(list, level)))
+        return true;
+    const oc_rivals rivals = oc_toplist_rivals(list, level, peak);
+    for (uint32_t place = 0; place < rivals.count; place++)
+        if (rivals.peaks[place].highest_bin == highest_bin)
+            return true;
+    return rivals.count == OC_MOST_RIVALS;
+}
+
 static oc_status check_rows(recomputation *self) {
     const oc_case *audited = self->audited;
     for (uint32_t row = 0; row < audited->result.candidates.count; row++) {
         const oc_candidate *claim = &audited->result.candidates.rows[row];
         if (audited->row_places[row] != self->place)
             continue;
-        const double sum = sum_at(&self->peaks, oc_level_of(claim->harmonics),
-                                  audited->row_bins[row], oc_sum_of(claim));
-        if (sum == 0)
+        const oc_sizes *sizes = &audited->task.sizes;
+        const uint32_t level = oc_level_of(claim->harmonics);
+        const double sum = sum_at(&self->peaks, level, audited->row_bins[row], oc_sum_of(claim));
+        if (sum == 0 || (sizes->method == OC_METHOD_PRECISE &&
+                         !is_best_of_bin(&self->peaks, level, oc_highest_bin_of(sizes, claim))))
             return OC_INVALID("%s: row %u: template %u has no such peak at %.6f Hz",
                               audited->result.path, row + 1, self->template_id,
                               claim->frequency_hz);
@@ -51,20 +67,27 @@ static oc_status check_rows(recomputation *self) {
     return OC_OK;
 }
 
-/* With `is_final`, the peaks are the whole search's, and only rounding can push out the last. */
-static oc_status check_omissions(const oc_case *audited, const oc_toplist *peaks, bool is_final) {
+static oc_status check_part_peaks(recomputation *self) {
+    const oc_findings *claims = &self->audited->result.part.findings;
+    for (uint32_t place = 0; place < claims->count; place++) {
+        const uint32_t level = claims->items[place].level;
+        const oc_peak claim = claims->items[place].peak;
+        if (claim.template_id == self->template_id &&
+            !(confirms(self, claim.sum, sum_at(&self->peaks, level, claim.bin, claim.sum)) &&
+              is_best_of_bin(&self->peaks, level, claim.highest_bin)))
+            return OC_INVALID("%s: template %u has no peak of %g at bin %u with %u harmonics",
+                              self->audited->result.path, self->template_id, claim.sum,
+                              claim.highest_bin, 1U << level);
+    }
+    return OC_OK;
+}
+
+static oc_status check_omissions(const oc_case *audited, const oc_toplist *peaks) {
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        const double last_sum = last_sum_of(peaks, level);
         for (uint32_t place = 0; place < peaks->count[level]; place++) {
             const oc_peak peak = peaks->peaks[level][place];
-            const oc_candidate found = oc_case_candidate(audited, 1U << level, peak.bin, peak.sum);
-            const bool is_finalist = is_final && !oc_same_power(peak.sum, last_sum);
-            if (!(is_finalist ? oc_list_allows_finalist : oc_list_allows)(
-                    &audited->result.candidates, audited->threshold_significance, &found))
-                return OC_INVALID(
-                    "%s: it lacks template %u's power of %g at %.6f Hz with %u harmonics",
-                    audited->result.path, peak.template_id, found.power, found.frequency_hz,
-                    found.harmonics);
+            if (!oc_case_allows(audited, level, peak.bin, peak.sum))
+                return oc_lacks_peak(audited, level, peak);
         }
     }
     return OC_OK;
@@ -80,17 +103,47 @@ static oc_status check_witness(recomputation *self) {
                       found.sum, found.bin);
 }
 
+/* Low enough for near misses, and for the claimed witness. */
+static oc_thresholds thresholds_for(const recomputation *self) {
+    const oc_case *audited = self->audited;
+    oc_thresholds thresholds = audited->noise;
+    float *top = &thresholds.sum[OC_LEVELS - 1];
+    if (audited->witnesses)
+        *top = fminf(*top, audited->witnesses[self->place].sum);
+    for (uint32_t level = 0; level < OC_LEVELS; level++)
+        thresholds.sum[level] *= 0.9f;
+    return thresholds;
+}
+
 static oc_status recompute(recomputation *self, oc_engine *engine) {
     const oc_case *audited = self->audited;
     const oc_batch batch = {.orbits = &audited->job->bank.orbits[self->template_id],
                             .first_template_id = self->template_id,
                             .count = 1,
+                            .thresholds = thresholds_for(self),
                             .witnesses = &self->witness};
     if (!oc_band_is_empty(audited->task.sizes.band))
         OC_TRY(oc_own_fault(oc_engine_run(engine, &batch, &self->peaks)));
     OC_TRY(check_rows(self));
-    OC_TRY(check_omissions(audited, &self->peaks, false));
+    OC_TRY(check_part_peaks(self));
+    OC_TRY(check_omissions(audited, &self->peaks));
     return audited->witnesses ? check_witness(self) : OC_OK;
+}
+
+/* Adds what the search itself would have added. */
+static void keep_peaks(const recomputation *self, oc_toplist *best) {
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const float threshold = self->audited->noise.sum[level];
+        for (uint32_t place = 0; place < self->peaks.count[level]; place++) {
+            const oc_peak *peak = &self->peaks.peaks[level][place];
+            const oc_rivals rivals = oc_toplist_rivals(&self->peaks, level, peak);
+            for (uint32_t rank = 0; rank <= rivals.count; rank++) {
+                const oc_peak next = rank == 0 ? *peak : rivals.peaks[rank - 1];
+                if (next.sum > threshold)
+                    oc_toplist_add(best, level, next);
+            }
+        }
+    }
 }
 
 static oc_status recompute_all(recomputation *self, oc_engine *engine, const uint32_t *places,
@@ -103,10 +156,10 @@ static oc_status recompute_all(recomputation *self, oc_engine *engine, const uin
         self->template_id = oc_case_template_id(audited, self->place);
         OC_TRY(oc_own_fault(oc_toplist_reset(&self->peaks, length)));
         OC_TRY(recompute(self, engine));
-        oc_toplist_merge(best, &self->peaks);
+        keep_peaks(self, best);
     }
     const bool has_all = count == audited->job->scope.template_count;
-    return has_all ? check_omissions(audited, best, true) : OC_OK;
+    return has_all ? oc_check_whole_list(audited, best) : OC_OK;
 }
 
 oc_status oc_recompute_templates(const oc_case *audited, oc_engine *engine, const uint32_t *places,

@@ -34,8 +34,9 @@ static oc_status blame_content(oc_status status) {
 }
 
 oc_status oc_read_uploaded_result(const char *path, oc_result_file *file) {
+    file->part.findings = (oc_findings){0};
     OC_TRY(check_stored(path, OC_RESULT_LIMIT_BYTES));
-    return blame_content(oc_result_read(path, file));
+    return blame_content(oc_result_read_findings(path, file));
 }
 
 oc_status oc_read_uploaded_witness(const char *path, const oc_witness_file *expected) {

@@ -27,11 +27,10 @@ static oc_status check_witness(const oc_case *audited, oc_witness witness) {
         return OC_OK;
     if (witness.bin < band.first_bin || witness.bin >= band.fundamental_end)
         return OC_INVALID("bin %u is not searched", witness.bin);
-    const oc_candidate candidate =
-        oc_case_candidate(audited, OC_MOST_HARMONICS, witness.bin, witness.sum);
-    if (!oc_list_allows(&audited->result.candidates, audited->threshold_significance, &candidate))
+    if (!oc_case_allows(audited, OC_LEVELS - 1, witness.bin, witness.sum))
         return OC_INVALID("its sum of %g at %.6f Hz is missing from %s", witness.sum,
-                          candidate.frequency_hz, audited->result.path);
+                          oc_bin_frequency_hz(&audited->task.sizes, witness.bin),
+                          audited->result.path);
     return OC_OK;
 }
 

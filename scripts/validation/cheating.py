@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .results import Result
+from .tables import print_table
 from .workspace import Workspace
 
 LEAST_CAUGHT_SHARE, MOST_RECOMPUTED_SHARE = 0.95, 0.01
@@ -72,7 +73,10 @@ def judge(search: Search, trials: int, pool: Executor, chance: random.Random) ->
     if len(bank) != len(honest) - WITNESS_HEADER_LINES - 1:
         sys.exit(f"error: {search.bank}: each template's line must start with its period")
     forge(search, bank, honest[:WITNESS_HEADER_LINES], chance)
-    hosts = {"no-templates": "the bank", "no-sums": "the harmonic sums"}
+    hosts = {
+        "no-templates": "skips a tenth of the bank",
+        "no-sums": "skips the harmonic sums of a tenth",
+    }
     for name in hosts:
         # A forgery that fails without the random sample would say nothing about that sample.
         controls = (search.audit(name, "--sample", 1) for _ in range(CONTROL_AUDITS))
@@ -84,14 +88,16 @@ def judge(search: Search, trials: int, pool: Executor, chance: random.Random) ->
     forged_audits = {name: pool.map(search.audit, [name] * trials) for name in hosts}
     verdicts = list(honest_audits)
     counts = [int(verdict.split()[1]) for verdict in verdicts if verdict.startswith("valid")]
-    print(
-        f"honest host: {len(counts)} of {len(verdicts)} audits passed; {min(verdicts)}", flush=True
+    print(f"honest host: {min(verdicts)}\n")
+    caught = {
+        work: sum(verdict.startswith("invalid") for verdict in forged_audits[name])
+        for name, work in hosts.items()
+    }
+    honest_row = "honest", len(verdicts), len(verdicts) - len(counts)
+    rows = [(work, trials, count) for work, count in caught.items()]
+    print_table(("Host", "Audits", "Rejected"), [honest_row, *rows])
+    return (
+        len(counts) == len(verdicts)
+        and max(counts) <= MOST_RECOMPUTED_SHARE * len(bank)
+        and min(caught.values()) >= LEAST_CAUGHT_SHARE * trials
     )
-    met = len(counts) == len(verdicts) and max(counts) <= MOST_RECOMPUTED_SHARE * len(bank)
-    for name, work in hosts.items():
-        caught = sum(verdict.startswith("invalid") for verdict in forged_audits[name])
-        print(
-            f"host that skips a tenth of {work}: caught in {caught} of {trials} audits", flush=True
-        )
-        met &= caught >= LEAST_CAUGHT_SHARE * trials
-    return met

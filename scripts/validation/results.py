@@ -7,12 +7,18 @@ from pathlib import Path
 MOST_ROWS = 100
 
 
+def good_length(least: float) -> int:
+    """The precise method's FFT length."""
+    return min(n << shift for n in (8, 9, 12) for shift in range(30) if n << shift >= least)
+
+
 @dataclass(frozen=True)
 class Row:
     frequency: str
     orbit: str
     power: float
     harmonics: int
+    shape: str = ""  # the precise method's eccentricity and periastron
 
     @property
     def total(self) -> float:
@@ -20,8 +26,11 @@ class Row:
 
     @property
     def significance(self) -> float:
-        # In the order of GSL's factors, which decides how a subnormal probability rounds.
         count, total = self.harmonics, self.total
+        if self.shape:
+            series = sum(total**k / math.factorial(k) for k in range(count))
+            return max(0.0, (total - math.log(series)) / math.log(10))
+        # In the order of GSL's factors, which decides how a subnormal probability rounds.
         leading = math.exp(count * math.log(total) - total - math.lgamma(count + 1))
         series = sum(math.perm(count - 1, k) / total**k for k in range(count))
         probability = leading * (count / total) * series
@@ -37,35 +46,41 @@ class Result:
     def read(path: Path) -> "Result":
         lines = path.read_text().splitlines()[:-1]
         table = [line.split() for line in lines if line and line[0] != "%"]
-        rows = [Row(row[0], " ".join(row[1:4]), float(row[4]), int(row[6])) for row in table]
+        rows = [
+            Row(row[0], " ".join(row[1:4]), float(row[4]), int(row[6]), " ".join(row[7:]))
+            for row in table
+        ]
         return Result([line for line in lines if line.startswith("%")], rows)
 
     def write(self, path: Path) -> None:
         """Ranked, and with significances that fit the powers."""
-        best: dict[str, Row] = {}
+        best: dict[tuple[str, int], Row] = {}
         for row in sorted(self.rows, key=lambda row: (row.significance, row.power), reverse=True):
-            best.setdefault(row.frequency, row)
+            best.setdefault((row.frequency, row.harmonics if row.shape else 0), row)
         lines = [
-            f"{row.frequency} {row.orbit} {row.power:g} {row.significance:g} {row.harmonics}"
+            f"{row.frequency} {row.orbit} {row.power:g} {row.significance:g} {row.harmonics} "
+            + row.shape
             for row in best.values()
         ]
-        path.write_text("\n".join([*self.header, "", *lines[:MOST_ROWS], "%DONE%\n"]))
+        path.write_text(
+            "\n".join([*self.header, "", *map(str.rstrip, lines[:MOST_ROWS]), "%DONE%\n"])
+        )
 
     def peaks(self) -> list[tuple[int, Row]]:
         """A part's whole toplist, with each peak's template."""
         part = next(line.split() for line in self.header if "% Part:" in line)
         samples, sample_us, padding = int(part[8]), float(part[9]), float(part[12])
-        padded_s = int(padding * samples + 0.5) * sample_us * 1e-6
-        peaks = (line.split()[2:] for line in self.header if line.startswith("% Peak:"))
-        return [
-            (
-                int(template),
-                Row(
-                    f"{(int(highest) * 16 // int(harmonics) + 8) // 16 * (1 / padded_s):.12f}",
-                    " ".join(orbit[:3]),
-                    float(total) / math.sqrt(int(harmonics)),
-                    int(harmonics),
-                ),
-            )
-            for harmonics, highest, total, template, *orbit in peaks
-        ]
+        is_precise = part[7] == "1"
+        length = good_length(padding * samples) if is_precise else int(padding * samples + 0.5)
+        bin_hz = 1 / (length * sample_us * 1e-6)
+        found = []
+        for line in self.header:
+            if line.startswith("% Peak:"):
+                words = line.split()[2:]
+                harmonics, highest = int(words[0]), int(words[1])
+                bins = highest / harmonics if is_precise else (highest * 16 // harmonics + 8) // 16
+                power = float(words[2]) / math.sqrt(harmonics)
+                orbit, shape = " ".join(words[4:7]), " ".join(words[7:]) if is_precise else ""
+                row = Row(f"{bins * bin_hz:.12f}", orbit, power, harmonics, shape)
+                found.append((int(words[3]), row))
+        return found

@@ -1,5 +1,5 @@
 # These tests use the harness of the command-line tests.
-set(names audit campaign check compare parts stock_results witness)
+set(names audit campaign check compare parts precise stock_results witness)
 if(WITH_BOINC)
   list(APPEND names slot)
 endif()

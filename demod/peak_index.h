@@ -1,0 +1,24 @@
+/* Findings by level and bin. Unlike a toplist's hash table, no choice of bins makes it slow, so it
+ * suits files from strangers. */
+#ifndef OC_PEAK_INDEX_H
+#define OC_PEAK_INDEX_H
+
+#include "demod/findings.h"
+
+/* Release `items` with free(). */
+typedef struct {
+    oc_finding *items; /* each peak is followed by its rivals */
+    uint32_t count;
+    uint32_t peak_counts[OC_LEVELS], rival_counts[OC_LEVELS];
+    float least_sums[OC_LEVELS], least_rival_sums[OC_LEVELS];
+} oc_peak_index;
+
+oc_status oc_index_findings(oc_findings findings, oc_peak_index *index);
+
+/* The best finding of a fundamental bin, or NULL. */
+const oc_finding *oc_indexed_peak(const oc_peak_index *index, uint32_t level, uint32_t bin);
+
+/* How many findings follow `peak` at its bin, up to OC_MOST_RIVALS. */
+uint32_t oc_count_rivals(const oc_peak_index *index, const oc_finding *peak);
+
+#endif

@@ -1,0 +1,48 @@
+#include "validator/precise_rows.h"
+
+#include "demod/significance.h"
+#include "validator/rank.h"
+
+double oc_precise_significance_at(const oc_candidate *candidate, double factor) {
+    return oc_uncapped_significance(candidate->harmonics, factor * oc_sum_of(candidate));
+}
+
+bool oc_is_at_precise_cut(const oc_candidates *list, double threshold_significance,
+                          const oc_candidate *candidate) {
+    const double lowest = oc_precise_significance_at(candidate, 1 - oc_power_tolerance);
+    return (threshold_significance > 0 && lowest <= threshold_significance) ||
+           (list->count == OC_MAX_CANDIDATES &&
+            lowest <= oc_precise_significance_at(&list->rows[list->count - 1], 1));
+}
+
+bool oc_may_lose_row(const oc_candidates *list, const oc_candidate *row,
+                     const oc_candidates *other) {
+    for (const oc_tie *tie = list->ties; tie < list->ties + list->tie_count; tie++)
+        if (tie->row_number == row - list->rows + 1 &&
+            (tie->other.harmonics == 0 || oc_twin_in(other, &tie->other)))
+            return true;
+    return false;
+}
+
+/* Such a row can have replaced a peak of any significance. Its sum passes the threshold even
+ * without the harmonics that it shares with that peak. */
+static bool can_be_true_spin(const oc_candidate *row, oc_thresholds noise) {
+    return row->harmonics == OC_MOST_HARMONICS &&
+           oc_sum_of(row) > noise.sum[OC_LEVELS - 1] + noise.sum[0];
+}
+
+bool oc_precise_rows_allow(const oc_candidates *list, const oc_sizes *sizes, oc_thresholds noise,
+                           uint32_t level, uint32_t bin, float sum) {
+    if (oc_is_at_most(sum, noise.sum[level]))
+        return true;
+    bool has_true_spin = false;
+    for (const oc_candidate *row = list->rows; row < list->rows + list->count; row++) {
+        if (row->harmonics == 1U << level &&
+            oc_fundamental_bin(oc_highest_bin_of(sizes, row), level) == bin)
+            return oc_is_at_most(sum, oc_sum_of(row));
+        has_true_spin |= can_be_true_spin(row, noise);
+    }
+    return has_true_spin || (list->count > 0 && oc_uncapped_significance(
+                                                    1U << level, sum * (1 - oc_power_tolerance)) <=
+                                                    oc_precise_significance_at(&list->rows[0], 1));
+}

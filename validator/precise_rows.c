@@ -24,25 +24,24 @@ bool oc_may_lose_row(const oc_candidates *list, const oc_candidate *row,
     return false;
 }
 
-/* Such a row can have replaced a peak of any significance. Its sum passes the threshold even
- * without the harmonics that it shares with that peak. */
-static bool can_be_true_spin(const oc_candidate *row, oc_thresholds noise) {
-    return row->harmonics == OC_MOST_HARMONICS &&
-           oc_sum_of(row) > noise.sum[OC_LEVELS - 1] + noise.sum[0];
+/* A row can have replaced a more significant peak: as its true spin, which has 16 harmonics, or as
+ * a multiple of its frequency with most of its sum. */
+static bool can_have_replaced(const oc_candidate *row, float sum) {
+    return row->harmonics == OC_MOST_HARMONICS || oc_sum_of(row) > sum / 2;
 }
 
 bool oc_precise_rows_allow(const oc_candidates *list, const oc_sizes *sizes, oc_thresholds noise,
                            uint32_t level, uint32_t bin, float sum) {
     if (oc_is_at_most(sum, noise.sum[level]))
         return true;
-    bool has_true_spin = false;
+    bool is_replaced = false;
     for (const oc_candidate *row = list->rows; row < list->rows + list->count; row++) {
         if (row->harmonics == 1U << level &&
             oc_fundamental_bin(oc_highest_bin_of(sizes, row), level) == bin)
             return oc_is_at_most(sum, oc_sum_of(row));
-        has_true_spin |= can_be_true_spin(row, noise);
+        is_replaced |= can_have_replaced(row, sum);
     }
-    return has_true_spin || (list->count > 0 && oc_uncapped_significance(
-                                                    1U << level, sum * (1 - oc_power_tolerance)) <=
-                                                    oc_precise_significance_at(&list->rows[0], 1));
+    return is_replaced || (list->count > 0 &&
+                           oc_uncapped_significance(1U << level, sum * (1 - oc_power_tolerance)) <=
+                               oc_precise_significance_at(&list->rows[0], 1));
 }

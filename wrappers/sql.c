@@ -5,15 +5,19 @@
 
 enum { MAX_COLUMNS = 32, PATIENCE_MS = 10 * 60 * 1000 };
 
+static oc_status status_of(oc_database *database) {
+    return sqlite3_errcode(database) == SQLITE_NOMEM ? OC_ERROR_MEMORY : OC_ERROR_IO;
+}
+
 static oc_status failure(oc_database *database) {
-    return OC_FAIL(OC_ERROR_IO, "%s: %s", sqlite3_db_filename(database, "main"),
+    return OC_FAIL(status_of(database), "%s: %s", sqlite3_db_filename(database, "main"),
                    sqlite3_errmsg(database));
 }
 
 oc_status oc_sql_open(const char *path, bool may_create, oc_database **database) {
     const int flags = SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(path, database, flags, NULL) != SQLITE_OK)
-        return OC_FAIL(OC_ERROR_IO, "%s: %s", path, sqlite3_errmsg(*database));
+        return OC_FAIL(status_of(*database), "%s: %s", path, sqlite3_errmsg(*database));
     sqlite3_busy_timeout(*database, PATIENCE_MS);
     return OC_OK;
 }
@@ -68,8 +72,12 @@ static oc_status step(sqlite3_stmt *query, const oc_value *values, oc_row_taker 
     int code;
     while ((code = sqlite3_step(query)) == SQLITE_ROW) {
         oc_value cells[MAX_COLUMNS];
-        for (unsigned column = 0; column < count; column++)
+        for (unsigned column = 0; column < count; column++) {
             cells[column] = cell_of(query, (int)column);
+            /* Nothing else tells a cell that could not be converted from an empty one. */
+            if (!cells[column].column || status_of(sqlite3_db_handle(query)) == OC_ERROR_MEMORY)
+                return OC_FAIL(OC_ERROR_MEMORY, "out of memory while reading the database");
+        }
         if (take)
             OC_TRY(take(cells, count, context));
     }

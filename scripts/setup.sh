@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev zlib1g-dev libxxhash-dev
     libjansson-dev opencl-c-headers libvkfft-dev libboinc-app-dev help2man giza-dev libsqlite3-dev)
 test_packages=(libcmocka-dev python3 python3-dev ocl-icd-libopencl1 pocl-opencl-icd oclgrind boinc-client
-    iproute2 file)
+    iproute2 file locales)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

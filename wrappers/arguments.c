@@ -1,6 +1,7 @@
 #include "wrappers/arguments.h"
 
 #include "wrappers/log.h"
+#include "wrappers/process.h"
 #include "wrappers/memory.h"
 
 #include <assert.h>
@@ -145,6 +146,7 @@ static void use_hyphens(char *word) {
 }
 
 oc_status oc_parse_arguments(const oc_command *command, int argc, char **argv, bool *answered) {
+    oc_use_plain_locale(); /* every program starts here */
     bool help = false, version = false;
     const oc_option common[] = {
         {'h', "help", .help = "print this text", .flag = &help},

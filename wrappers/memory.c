@@ -1,5 +1,6 @@
 #include "wrappers/memory.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +17,8 @@ typedef struct {
 } mapping;
 
 static void *out_of_memory(size_t count, size_t item_bytes) {
-    oc_set_error_message("out of memory: could not get %.1f MB more",
-                         (double)count * (double)item_bytes / 1e6);
+    oc_set_error_message("out of memory: could not get %.0f kB more",
+                         ceil((double)count * (double)item_bytes / 1e3));
     return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -21,6 +22,10 @@ long oc_parent_id(void) {
 
 void oc_set_environment(const char *name, const char *value) {
     setenv(name, value, true);
+}
+
+void oc_use_plain_locale(void) {
+    uselocale(newlocale(LC_ALL_MASK, "C", NULL));
 }
 
 void oc_exempt_from_pausing(bool exempt) {

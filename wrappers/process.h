@@ -10,6 +10,10 @@ long oc_parent_id(void);
 /* Only while the process has one thread. */
 void oc_set_environment(const char *name, const char *value);
 
+/* The calling thread then reads and writes a decimal point, even if a driver or other library sets
+ * the user's locale. */
+void oc_use_plain_locale(void);
+
 /* Concerns the calling thread, and those that it starts from then on. */
 void oc_exempt_from_pausing(bool exempt);
 

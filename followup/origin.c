@@ -118,6 +118,8 @@ static oc_status parse_with_header(oc_command command, int argc, char **argv, ch
     /* A result may come from a stranger, and so gets no say in this command's own options. */
     bool answered;
     const oc_status status = parse((oc_command){""}, count, words, origin, &answered);
+    if (status == OC_ERROR_MEMORY)
+        return status;
     if (status != OC_OK || answered)
         return OC_FAIL(OC_ERROR_VALUE, "%s: its Options line is not a search's: %s", result_path,
                        status != OC_OK ? oc_error_message() : "it asks for help");

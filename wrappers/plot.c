@@ -7,6 +7,22 @@
 
 enum { GIZA_NAME_BYTES = 256, SVG_LIMIT_BYTES = 1 << 26 };
 
+/* Without memory giza leaves parts of the picture out, and only errno tells. */
+static oc_status draw_into(const char *path, double width, double height,
+                           void (*draw)(const void *), const void *content) {
+    errno = 0;
+    const bool is_open = giza_open_device_size("/svg", path, width, height, GIZA_UNITS_DEVICE) > 0;
+    bool lacked_memory = errno == ENOMEM;
+    if (is_open) {
+        if (!lacked_memory)
+            draw(content);
+        lacked_memory |= errno == ENOMEM;
+        giza_close_device();
+    }
+    return lacked_memory || errno == ENOMEM ? OC_FAIL(OC_ERROR_MEMORY, "out of memory for a plot")
+                                            : OC_OK;
+}
+
 /* giza writes only to a named file, and does not report a failure to write it. */
 oc_status oc_plot_svg(double width, double height, void (*draw)(const void *), const void *content,
                       oc_bytes *svg) {
@@ -19,11 +35,9 @@ oc_status oc_plot_svg(double width, double height, void (*draw)(const void *), c
         return OC_FAIL(OC_ERROR_IO, "%s: cannot make a scratch file there: %s", folder,
                        strerror(errno));
     close(file);
-    if (giza_open_device_size("/svg", path, width, height, GIZA_UNITS_DEVICE) > 0) {
-        draw(content);
-        giza_close_device();
-    }
-    const oc_status status = oc_read_file(path, SVG_LIMIT_BYTES, svg);
+    oc_status status = draw_into(path, width, height, draw, content);
+    if (status == OC_OK)
+        status = oc_read_file(path, SVG_LIMIT_BYTES, svg);
     unlink(path);
     if (status == OC_OK && !strstr((const char *)svg->data, "</svg>"))
         return OC_FAIL(OC_ERROR_IO, "%s: a plot could not be written there", folder);

@@ -15,12 +15,17 @@ enum {
 
 static const uint32_t ratios[] = {2, 3, 5, 7}; /* of a spin and its likely mistakes */
 
+typedef struct {
+    const oc_sighting *sighting; /* whose template shows it best */
+    double power;
+} line;
+
 /* A row, and the power of each of its harmonics as far as the findings show them. */
 typedef struct {
     const oc_sighting *head;
     double spin_bins, spin_error_bins;
     uint32_t line_count;
-    float line_powers[MOST_LINES + 1]; /* from 1 */
+    line lines[MOST_LINES + 1]; /* from 1 */
 } family;
 
 typedef struct {
@@ -65,7 +70,7 @@ static void trace_lines(const folder *self, family *own) {
                                       ? find_line(self, line_bin, n * own->spin_error_bins)
                                       : NULL;
         const double unseen_power = fmin(mean_power, self->cuts.sum[level_showing(self, line_bin)]);
-        own->line_powers[n] = (float)(seen ? seen->sum : unseen_power);
+        own->lines[n] = seen ? (line){seen, seen->sum} : (line){own->head, unseen_power};
         own->line_count = n;
         if (!seen)
             continue;
@@ -81,24 +86,31 @@ static void trace_lines(const folder *self, family *own) {
  * the rate of those. They spread as the rate wanders. */
 static double sideband_share(const folder *self, const oc_sighting *other, double line_bin,
                              double gap_bins) {
-    const double rate_bins = (fabs(other->speed) + other->wander) * self->fft_length;
+    const double rate_bins = (fabs(other->doppler.mean) + other->doppler.wander) * self->fft_length;
     const double amplitude =
         line_bin / self->fft_length * rate_bins / fmax(rate_bins + 1, gap_bins);
     return amplitude * amplitude /
-           sqrt(1 + other->wander * self->fft_length / self->resolution_bins);
+           sqrt(1 + other->doppler.wander * self->fft_length / self->resolution_bins);
 }
 
-/* The share of a line's power that can reach harmonic `m` of a sighting. */
+static double gap_to_line_bins(const folder *self, const family *own, uint32_t n, double bin,
+                               oc_smear smear) {
+    return fabs(bin - n * own->spin_bins) - n * own->spin_error_bins - bin * smear.reach -
+           slack_bins(self);
+}
+
+/* The share of line `n` that can reach a sighting's harmonic at `bin`. A swept line is brightest
+ * where its frequency turns round, which falls as the sweep to the power of 2/3. */
 static double leakage(const folder *self, const family *own, uint32_t n, const oc_sighting *other,
-                      uint32_t m) {
-    const double bin = m * other->bin;
-    const double smear_bins = own->head->template_id == other->template_id
-                                  ? 0
-                                  : bin * (own->head->wander + other->wander);
-    const double gap_bins =
-        fabs(bin - n * own->spin_bins) - n * own->spin_error_bins - smear_bins - slack_bins(self);
+                      double bin) {
+    const oc_smear smear = oc_smear_between(own->lines[n].sighting, other);
+    const double gap_bins = gap_to_line_bins(self, own, n, bin, smear);
     const double gap_rad = M_PI * fmax(0, gap_bins) / self->resolution_bins;
-    return fmax(1 / (1 + gap_rad * gap_rad), sideband_share(self, other, bin, gap_bins));
+    const double sweep_cycles = bin * smear.sweep / self->resolution_bins;
+    const double wing = 1 / (1 + gap_rad * gap_rad);
+    const double share =
+        wing * sweep_cycles < 1 ? wing : fmin(wing, 3 / cbrt(sweep_cycles * sweep_cycles));
+    return fmax(share, sideband_share(self, other, bin, gap_bins));
 }
 
 static double power_from(const folder *self, const family *own, const oc_sighting *other,
@@ -107,7 +119,7 @@ static double power_from(const folder *self, const family *own, const oc_sightin
     double power = 0;
     for (uint32_t n = (uint32_t)fmin(below, MOST_LINES + 1); n <= below + 1 && n <= own->line_count;
          n++)
-        power += own->line_powers[n] * leakage(self, own, n, other, m);
+        power += n > 0 ? own->lines[n].power * leakage(self, own, n, other, m * other->bin) : 0;
     return power;
 }
 
@@ -117,7 +129,8 @@ static double unexplained_sum(const folder *self, const oc_sighting *sighting, d
     double powers[OC_MOST_HARMONICS + 1] = {0}, left = sighting->sum;
     for (const family *own = self->families;
          own < self->families + self->family_count && left > enough; own++) {
-        if (leakage(self, own, 1, sighting, 1) == 1)
+        if (gap_to_line_bins(self, own, 1, sighting->bin, oc_smear_between(own->head, sighting)) <=
+            0)
             return 0;
         for (uint32_t m = 1; m <= sighting->row.harmonics; m++) {
             const double power = fmax(powers[m], 2 * power_from(self, own, sighting, m));
@@ -129,8 +142,8 @@ static double unexplained_sum(const folder *self, const oc_sighting *sighting, d
 }
 
 static double line_power(const folder *self, double line_bin, double otherwise) {
-    const oc_sighting *line = find_line(self, line_bin, 1);
-    return line ? line->sum : otherwise;
+    const oc_sighting *seen = find_line(self, line_bin, 1);
+    return seen ? seen->sum : otherwise;
 }
 
 /* Whether the 16 harmonics of `slower` hold power of their own between those of `faster`, and in

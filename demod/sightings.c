@@ -5,31 +5,41 @@
 
 #include <stdlib.h>
 
-enum { TIME_STEPS = 16 };
-
-typedef struct {
-    double mean, wander;
-} speeds_over_c;
-
 /* The mean is the slope of the delay's best straight line, which is what a peak's place follows. */
-static speeds_over_c measure_speeds(const oc_orbit *orbit, double observation_s) {
-    const double step_s = observation_s / TIME_STEPS;
-    double speeds[TIME_STEPS], weights = 0, earlier_s = oc_roemer_delay_s(orbit, 0);
-    speeds_over_c found = {0, 0};
-    for (int step = 0; step < TIME_STEPS; step++) {
+static oc_doppler measure_doppler(const oc_orbit *orbit, double observation_s) {
+    const double step_s = observation_s / OC_DOPPLER_STEPS;
+    double speeds[OC_DOPPLER_STEPS], weights = 0, earlier_s = oc_roemer_delay_s(orbit, 0);
+    oc_doppler found = {.is_sampled = orbit->period_s >= observation_s};
+    for (int step = 0; step < OC_DOPPLER_STEPS; step++) {
         const double delay_s = oc_roemer_delay_s(orbit, (step + 1) * step_s);
-        const double weight = (step + 0.5) * (TIME_STEPS - step - 0.5);
+        const double weight = (step + 0.5) * (OC_DOPPLER_STEPS - step - 0.5);
         speeds[step] = (delay_s - earlier_s) / step_s;
         found.mean += weight * speeds[step];
         weights += weight;
         earlier_s = delay_s;
     }
     found.mean /= weights;
-    if (orbit->period_s < observation_s) /* the steps could miss its extremes */
-        found.wander = oc_top_speed_over_c(*orbit);
-    for (int step = 0; step < TIME_STEPS; step++)
-        found.wander = fmax(found.wander, fabs(speeds[step] - found.mean));
+    found.wander = found.is_sampled ? 0 : oc_top_speed_over_c(*orbit);
+    for (int step = 0; step < OC_DOPPLER_STEPS; step++) {
+        found.strays[step] = (float)(speeds[step] - found.mean);
+        found.wander = fmax(found.wander, fabsf(found.strays[step]));
+    }
     return found;
+}
+
+oc_smear oc_smear_between(const oc_sighting *a, const oc_sighting *b) {
+    if (a->template_id == b->template_id)
+        return (oc_smear){0, 0};
+    if (!a->doppler.is_sampled || !b->doppler.is_sampled)
+        return (oc_smear){a->doppler.wander + b->doppler.wander, 0};
+    float least = 0, most = 0;
+    for (int step = 0; step < OC_DOPPLER_STEPS; step++) {
+        const float difference = a->doppler.strays[step] - b->doppler.strays[step];
+        least = oc_lesser(least, difference);
+        most = oc_greater(most, difference);
+    }
+    const double past_the_steps = 1.2; /* a step's slope is short of that at the very end */
+    return (oc_smear){past_the_steps * oc_greater(most, -least), most - least};
 }
 
 static int by_template(const void *first, const void *second) {
@@ -56,14 +66,12 @@ oc_status oc_list_sightings(oc_findings findings, const oc_sizes *sizes, oc_sigh
             sightings->level_starts[level + 1]++;
     }
     qsort(items, findings.count, sizeof *items, by_template);
-    speeds_over_c speeds = {0, 0};
+    const double observation_s = sizes->sample_count * sizes->sample_us * 1e-6;
     for (oc_sighting *item = items; item < items + findings.count; item++) {
-        if (item == items || item[-1].template_id != item->template_id)
-            speeds =
-                measure_speeds(&item->row.orbit, sizes->sample_count * sizes->sample_us * 1e-6);
-        item->bin = item->row.frequency_hz * sizes->padded_s / (1 + speeds.mean);
-        item->speed = speeds.mean;
-        item->wander = speeds.wander;
+        const bool is_new = item == items || item[-1].template_id != item->template_id;
+        item->doppler =
+            is_new ? measure_doppler(&item->row.orbit, observation_s) : item[-1].doppler;
+        item->bin = item->row.frequency_hz * sizes->padded_s / (1 + item->doppler.mean);
     }
     qsort(items, findings.count, sizeof *items, by_level_and_bin);
     return OC_OK;

@@ -5,13 +5,21 @@
 
 #include "demod/candidates.h"
 
+enum { OC_DOPPLER_STEPS = 16 };
+
+/* A template's speeds over c. */
+typedef struct {
+    double mean, wander; /* `wander` is the most that it strays from the mean */
+    bool is_sampled;     /* the orbit is slow enough for the steps to follow it */
+    float strays[OC_DOPPLER_STEPS];
+} oc_doppler;
+
 typedef struct {
     oc_candidate row;
     uint32_t level, template_id;
     double sum;
     double bin; /* the fundamental's mean frequency at the telescope, in bins */
-    /* The template's mean speed over c, and the most that it strays from that. */
-    double speed, wander;
+    oc_doppler doppler;
 } oc_sighting;
 
 /* Level by level, and within a level by `bin`. Release `items` with free(). */
@@ -21,6 +29,13 @@ typedef struct {
 } oc_sightings;
 
 oc_status oc_list_sightings(oc_findings findings, const oc_sizes *sizes, oc_sightings *sightings);
+
+/* Where a line that is sharp with one template lies with another, relative to its frequency: within
+ * `reach` of it, and swept over at least `sweep`. */
+typedef struct {
+    double reach, sweep;
+} oc_smear;
+oc_smear oc_smear_between(const oc_sighting *a, const oc_sighting *b);
 
 /* The largest sum of a level within `radius_bins` of a fundamental, or NULL. */
 const oc_sighting *oc_strongest_near(const oc_sightings *sightings, uint32_t level, double bin,

@@ -42,7 +42,7 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL float *slots, OC_GLOBAL uint4 *bytes,
              OC_GLOBAL float *energies, OC_GLOBAL oc_gpu_peak *peaks) {
     OC_SHARED uint4 shared[OC_STAGED_VECTORS(OC_FFT_THREADS)];
-    OC_SHARED uint32_t best_byte_sum;
+    OC_SHARED oc_witness_bounds bounds;
     uint32_t stage = 0, within = oc_group();
     OC_UNROLL
     for (int passed = 0; passed < OC_CHAIN_STAGES - 1; passed++)
@@ -80,7 +80,7 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
         oc_do_order(sizes, work, (OC_GLOBAL const uint32_t *)slots, bytes);
     } else {
         oc_do_peaks(sizes, work, OC_FFT_THREADS, search, bytes, slots, batch, peaks, shared,
-                    &best_byte_sum);
+                    &bounds);
     }
     oc_count_group(&batch->templates[work.place].groups_done[stage]);
 }

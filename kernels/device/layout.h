@@ -53,7 +53,7 @@ typedef struct {
     uint32_t source_end; /* past the last sample that is copied */
     float mean;
     float sample_energy, spectrum_energy; /* equal, by Parseval's theorem */
-    uint32_t best_byte_sum, best_sum_bits;
+    uint32_t best_sum_bits;
     uint32_t groups_done[OC_CHAIN_STAGES];
 } oc_gpu_template;
 

@@ -108,22 +108,23 @@ OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const
            oc_join_halves(bits[0], 0, bits[1], 0);
 }
 
-/* The template's largest 16-harmonic sum has bytes within 16 of the largest bytes seen so far.
- * `known` is what other groups had seen when this one began, so no thread waits for memory here. */
+/* Two lower bounds on the template's largest 16-harmonic sum, in the bytes' units. */
+typedef struct {
+    uint32_t known; /* what other groups had confirmed when this one began */
+    uint32_t seen;  /* this group's largest bytes, where they are larger */
+} oc_witness_bounds;
+
 OC_INLINE uint32_t oc_witness_cut(oc_band band, uint32_t own_bin, const uint32_t *sums,
-                                  uint32_t known, OC_GLOBAL oc_gpu_template *orbit,
-                                  OC_LOCAL uint32_t *best) {
+                                  OC_LOCAL oc_witness_bounds *bounds) {
     uint32_t most = 0;
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
         most = max(most, max(sums[j], sums[j] << 16));
-    const bool counts = oc_sum_counts(band, own_bin, OC_LEVELS - 1) &&
-                        oc_sum_counts(band, own_bin + OC_SUM_THREAD_BINS - 1, OC_LEVELS - 1);
-    oc_atomic_max(best, max(known, counts ? most >> 16 : 0));
+    if (most >> 16 > bounds->known && oc_sum_counts(band, own_bin, OC_LEVELS - 1) &&
+        oc_sum_counts(band, own_bin + OC_SUM_THREAD_BINS - 1, OC_LEVELS - 1))
+        oc_atomic_max(&bounds->seen, most >> 16);
     oc_barrier();
-    if (oc_thread() == 0 && *best > known)
-        oc_atomic_max(&orbit->best_byte_sum, *best);
-    return oc_screen_cut((float)*best, 1, OC_LEVELS - 1);
+    return oc_screen_cut((float)bounds->seen, 1, OC_LEVELS - 1);
 }
 
 OC_INLINE float oc_slot_power(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint32_t bin) {
@@ -212,16 +213,15 @@ OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_band band
 OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu_peak_search search,
                            OC_GLOBAL const uint4 *bytes, OC_GLOBAL const float *slots,
                            OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
-                           OC_LOCAL uint4 *vectors, OC_LOCAL uint32_t *best_byte_sum) {
+                           OC_LOCAL uint4 *vectors, OC_LOCAL oc_witness_bounds *bounds) {
     const oc_staging staging = {
         threads, bytes + work.slot * (sizes.slot_bytes / 16),
         search.first_highest_bin + work.group * threads * OC_SUM_THREAD_BINS, vectors};
     const uint32_t own_bin = staging.first_bin + oc_thread() * OC_SUM_THREAD_BINS;
-    if (oc_thread() == 0)
-        *best_byte_sum = 0;
-    OC_GLOBAL oc_gpu_template *orbit = &batch->templates[work.place];
-    const uint32_t known =
-        search.wants_witness && oc_thread() == 0 ? oc_atomic_max(&orbit->best_byte_sum, 0U) : 0;
+    /* Asked for now and used two rounds later, so that no thread waits for it. */
+    const bool asks = search.wants_witness && oc_thread() == 0;
+    const uint32_t best_bits =
+        asks ? oc_atomic_max(&batch->templates[work.place].best_sum_bits, 0U) : 0;
     uint32_t sums[OC_SUM_WORDS];
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
@@ -229,11 +229,14 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     /* No loop, since PoCL's compiler does not finish with these barriers inside one. */
     uint64_t survivors = oc_add_round(staging, 0, sizes.band, own_bin, search, sums);
     survivors |= oc_add_round(staging, 4, sizes.band, own_bin, search, sums);
+    if (asks)
+        bounds->known = bounds->seen =
+            (uint32_t)oc_lesser(oc_float_of_bits(best_bits) * search.scale, 65535);
     survivors |= oc_add_round(staging, 8, sizes.band, own_bin, search, sums);
     survivors |= oc_add_round(staging, 12, sizes.band, own_bin, search, sums);
     uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale, OC_LEVELS - 1);
     if (search.wants_witness)
-        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, known, orbit, best_byte_sum));
+        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, bounds));
     survivors |= oc_survivors(sizes.band, own_bin, OC_LEVELS - 1, sums, cut);
     const oc_peak_sink sink = {search, work.place, batch, peaks};
     oc_confirm(sizes, slots + work.slot * sizes.slot_floats, own_bin, survivors, sink);
@@ -244,9 +247,9 @@ oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search searc
               OC_GLOBAL const uint4 *OC_RESTRICT bytes, OC_GLOBAL const float *OC_RESTRICT slots,
               OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks) {
     OC_SHARED uint4 vectors[OC_STAGED_VECTORS(OC_SUM_THREADS)];
-    OC_SHARED uint32_t best_byte_sum;
+    OC_SHARED oc_witness_bounds bounds;
     oc_do_peaks(sizes, oc_work_of_layer(layers), OC_SUM_THREADS, search, bytes, slots, batch, peaks,
-                vectors, &best_byte_sum);
+                vectors, &bounds);
 }
 
 /* One group a template. */

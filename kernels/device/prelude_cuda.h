@@ -46,6 +46,7 @@ typedef unsigned long long uint64_t;
 #define oc_count_bits(word) __popc(word)
 #define oc_multiply_high(a, b) __mul64hi(a, b)
 #define oc_float_bits(value) __float_as_uint(value)
+#define oc_float_of_bits(bits) __uint_as_float(bits)
 
 /* One half of each word, as a word; and the even or odd bytes of a word, each widened to a half. */
 #define oc_join_halves(low, low_half, high, high_half)                                             \

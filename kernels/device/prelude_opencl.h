@@ -33,6 +33,7 @@ typedef ulong uint64_t;
 #define oc_count_bits(word) popcount(word)
 #define oc_multiply_high(a, b) mul_hi((long)(a), (long)(b))
 #define oc_float_bits(value) as_uint(value)
+#define oc_float_of_bits(bits) as_float(bits)
 #define oc_join_halves(low, low_half, high, high_half)                                             \
     as_uint((ushort2)((low_half) ? as_ushort2(low).y : as_ushort2(low).x,                          \
                       (high_half) ? as_ushort2(high).y : as_ushort2(high).x))

@@ -49,6 +49,7 @@ static const char schema_1[] =
     "  phase_rad REAL NOT NULL, eccentricity REAL NOT NULL, periastron_rad REAL NOT NULL,\n"
     "  power REAL NOT NULL, significance REAL NOT NULL, harmonics INTEGER NOT NULL,\n"
     "  PRIMARY KEY (search_id, rank)) WITHOUT ROWID;\n"
+    "CREATE INDEX candidates_by_frequency ON candidates (search_id, frequency_hz);\n"
     "CREATE INDEX candidates_by_significance ON candidates (significance DESC, power DESC);\n"
 
     "PRAGMA application_id = 0x4f726243; PRAGMA user_version = 1;";

@@ -19,14 +19,27 @@ typedef struct {
     bool flags[MAX_OPTIONS];
 } passed_options;
 
+/* A job names its own files, its inputs are workunits, and its bank is a file. */
+static bool suits_a_job(const oc_option *option, const oc_job_request *request) {
+    oc_bank_request unused;
+    const oc_bank_options bank_making = oc_bank_request_options(&unused);
+    for (const oc_option *other = bank_making.options; other->name; other++)
+        if (strcmp(option->name, other->name) == 0)
+            return false;
+    return !option->list && option->text != &request->checkpoint_path &&
+           option->count != &request->reading.signedness;
+}
+
 static void pass_on(const oc_job_options *own, const oc_job_request *request,
                     passed_options *passed) {
     size_t count = 0;
     for (size_t place = 0; place < MAX_OPTIONS && own->options[place].name; place++) {
         const oc_option *option = &own->options[place];
-        if (option->list || option->text == &request->checkpoint_path)
+        if (!suits_a_job(option, request))
             continue;
         oc_option kept = {option->letter, option->name, option->value_name, option->help};
+        if (option->text == &request->bank_path && kept.help)
+            kept.help = "orbit templates; `orbitcomb-tool bank` makes them";
         if (option->text == &request->bank_path || option->text == &request->zaplist_path)
             kept.text = option->text;
         else if (option->flag)

@@ -12,12 +12,13 @@ static const char usage[] =
 /* `record` may be NULL. */
 static oc_status compare_member(const oc_record *record, uint32_t place, const char *first,
                                 const char *second) {
+    const oc_path pair = oc_path_of("%s against %s", oc_base_name(first), oc_base_name(second));
     oc_words words = oc_validator_command("compare");
     oc_words_add(&words, "%s", first);
     oc_words_add(&words, "%s", second);
     oc_status status = record ? oc_validator_add_search(record, place, 1, &words) : OC_OK;
     if (status == OC_OK)
-        status = oc_validator_run(&words, first);
+        status = oc_validator_run(&words, pair.text);
     oc_words_free(&words);
     return status;
 }

@@ -171,7 +171,7 @@ class Assimilation(Hooks):
     def test_a_split_precise_search_keeps_its_eccentric_orbits(self):
         project, method = self.project, ["--method", "precise"]
         Path("orbits.bank").write_text("50 0.02 1 0.3 1\n60 0.02 2 0.1 0.5\n70 0.02 3 0.2 2\n")
-        jobs = project.make_work("beams", "--split", 2, "--limit", 1, *method)
+        jobs = project.make_work("beams", "--split", 2, "--limit", 1, "--audit", *method)
         self.assertIn(f"<max_nbytes>{16 << 20}<", project.new_result(jobs[0])[1])
         for job in jobs:
             first, second = project.compute(job), project.compute(job)

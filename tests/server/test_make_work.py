@@ -110,6 +110,7 @@ class MakeWork(ProjectCase):
         self.assert_refuses(["-P", "11"], EXIT_VALUE, "--padding")
         self.assert_refuses(["-P", "1." + "0" * 600], EXIT_VALUE, "512 bytes")
         self.assert_refuses(["--backend", "cuda"], EXIT_VALUE, "unknown option")
+        self.assert_refuses(["--pb-min", 600], EXIT_VALUE, "unknown option")
         self.assert_refuses(["--quorum", 1], EXIT_VALUE, "needs --audit")
         self.assert_refuses(["--bundle", 2, "--split", 2], EXIT_VALUE, "exclude")
         self.assert_refuses(["--project", "bin"], EXIT_FILE_KIND, "config.xml")

@@ -54,8 +54,10 @@ bool oc_is_whole_below(double value, uint32_t end) {
 }
 
 const char *oc_header_value(const char *line, const char *key) {
+    if (line[0] != '%' || line[1] != ' ' || line[2] != key[0]) /* quick, for millions of lines */
+        return NULL;
     const size_t size = strlen(key);
-    const bool matches = strncmp(line, "% ", 2) == 0 && strncmp(line + 2, key, size) == 0 &&
-                         strncmp(line + 2 + size, ": ", 2) == 0;
+    const bool matches =
+        strncmp(line + 2, key, size) == 0 && strncmp(line + 2 + size, ": ", 2) == 0;
     return matches ? line + size + 4 : NULL;
 }

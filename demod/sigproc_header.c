@@ -1,10 +1,12 @@
 #include "demod/sigproc_header.h"
 
 #include "wrappers/log.h"
+#include "wrappers/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LIMIT_TEXT_BYTES = 4096, LIMIT_HEADER_BYTES = 1 << 21 };
@@ -13,15 +15,21 @@ static const char opening[] = "\x0c\0\0\0HEADER_START";
 
 typedef struct {
     const oc_binary_file *file;
-    uint64_t offset;
+    uint8_t *bytes; /* the file's start, since a system call for each key would be slow */
+    uint64_t size, offset;
 } cursor;
 
 /* A NULL `value` skips the bytes. */
 static oc_status take(cursor *at, void *value, size_t size) {
     if (at->offset + size > at->file->size)
         return OC_FAIL(OC_ERROR_IO, "%s: truncated: it ends before HEADER_END", at->file->path);
+    if (at->offset + size > at->size)
+        return OC_FAIL(OC_ERROR_VALUE, "%s: the header is longer than the limit of %d bytes",
+                       at->file->path, LIMIT_HEADER_BYTES);
+    if (value)
+        memcpy(value, at->bytes + at->offset, size);
     at->offset += size;
-    return value ? oc_binary_file_read(at->file, at->offset - size, value, size) : OC_OK;
+    return OC_OK;
 }
 
 static oc_status take_text(cursor *at, char text[OC_NAME_BYTES]) {
@@ -88,6 +96,18 @@ static oc_status take_value(cursor *at, const char *key, oc_sigproc_header *head
                    at->file->path, key, at->offset);
 }
 
+static oc_status take_keys(cursor *at, oc_sigproc_header *header) {
+    OC_TRY(oc_binary_file_read(at->file, 0, at->bytes, at->size));
+    for (;;) {
+        char key[OC_NAME_BYTES];
+        OC_TRY(take_text(at, key));
+        header->size_bytes = at->offset;
+        if (strcmp(key, "HEADER_END") == 0)
+            return OC_OK;
+        OC_TRY(take_value(at, key, header));
+    }
+}
+
 bool oc_sigproc_header_is_present(const oc_binary_file *file) {
     char found[sizeof opening - 1];
     return oc_binary_file_read(file, 0, found, sizeof found) == OC_OK &&
@@ -102,14 +122,11 @@ oc_status oc_sigproc_header_read(const oc_binary_file *file, oc_sigproc_header *
     *header = (oc_sigproc_header){.nchans = 1, .nifs = 1, .sign = OC_SIGPROC_NO_SIGN};
     header->tstart = header->tsamp = header->fch1 = header->foff = NAN;
     header->refdm = header->src_raj = header->src_dej = NAN;
-    for (cursor at = {file, sizeof opening - 1}; at.offset < LIMIT_HEADER_BYTES;) {
-        char key[OC_NAME_BYTES];
-        OC_TRY(take_text(&at, key));
-        header->size_bytes = at.offset;
-        if (strcmp(key, "HEADER_END") == 0)
-            return OC_OK;
-        OC_TRY(take_value(&at, key, header));
-    }
-    return OC_FAIL(OC_ERROR_VALUE, "%s: the header is longer than the limit of %d bytes",
-                   file->path, LIMIT_HEADER_BYTES);
+    cursor at = {.file = file,
+                 .size = file->size < LIMIT_HEADER_BYTES ? file->size : LIMIT_HEADER_BYTES,
+                 .offset = sizeof opening - 1};
+    OC_NEW(at.bytes, at.size);
+    const oc_status status = take_keys(&at, header);
+    free(at.bytes);
+    return status;
 }

@@ -118,6 +118,20 @@ static oc_status check_row(const oc_table_format *format, const row *fields) {
     return OC_OK;
 }
 
+static oc_status count_row(table *rows) {
+    if (rows->count == rows->format->max_rows)
+        return OC_FAIL(OC_ERROR_VALUE, "more than the limit of %u rows", rows->count);
+    rows->count++;
+    return OC_OK;
+}
+
+/* Parsing millions of rows takes seconds, so a first reading only checks the limits. */
+static oc_status count_line(void *context, char *line) {
+    if (*line && !isdigit((unsigned char)*line))
+        line += strspn(line, " \t,;\"+-.");
+    return isdigit((unsigned char)*line) ? count_row(context) : OC_OK;
+}
+
 static oc_status add_line(void *context, char *line) {
     table *rows = context;
     const bool is_marked = take_mark(rows->format->mark, line);
@@ -132,17 +146,16 @@ static oc_status add_line(void *context, char *line) {
                    : OC_FAIL(OC_ERROR_VALUE, "still no numbers; a line holds %s",
                              rows->format->column_names);
     OC_TRY(check_row(rows->format, &fields));
-    if (rows->count == rows->format->max_rows)
-        return OC_FAIL(OC_ERROR_VALUE, "more than the limit of %u rows", rows->count);
+    OC_TRY(count_row(rows));
     const size_t item_bytes = rows->format->item_bytes;
-    if (rows->count == rows->capacity) {
+    if (rows->count > rows->capacity) {
         rows->capacity = 2 * rows->capacity + 256;
         char *grown = realloc(rows->items, rows->capacity * item_bytes);
         if (!grown)
             return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
         rows->items = grown;
     }
-    void *item = rows->items + item_bytes * rows->count++;
+    void *item = rows->items + item_bytes * (rows->count - 1);
     return is_marked ? rows->format->store_marked_row(fields.values, item)
                      : rows->format->store_row(fields.values, item);
 }
@@ -170,8 +183,11 @@ static bool fits(const char *path, const oc_table_format *format) {
 
 oc_status oc_read_named_table(const char *path, const oc_table_formats *choice, uint32_t named,
                               void **items, uint32_t *count) {
+    const bool can_be_read_again = oc_file_exists(path); /* unlike a pipe */
+    if (can_be_read_again)
+        OC_TRY(oc_read_lines(path, LIMIT_BYTES, count_line, &(table){&choice->formats[named]}));
     const oc_status status = oc_read_table(path, &choice->formats[named], items, count);
-    if (status != OC_ERROR_VALUE || !oc_file_exists(path)) /* a pipe cannot be read again */
+    if (status != OC_ERROR_VALUE || !can_be_read_again)
         return status;
     char message[1024], fitting[128] = "";
     snprintf(message, sizeof message, "%s", oc_error_message());

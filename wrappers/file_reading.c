@@ -11,6 +11,8 @@
 #include <zlib.h>
 
 enum { BLOCK_BYTES = 1 << 15, FIRST_CAPACITY = 1 << 16, MAX_STEP_BYTES = 1 << 30 };
+/* Unpacking more would take too long to refuse a file within a second. */
+enum { LIMIT_UNPACKED_BYTES = 1 << 26 };
 
 static const uint8_t gzip_start[] = {0x1f, 0x8b, Z_DEFLATED};
 
@@ -19,15 +21,18 @@ static _Thread_local bool system_failed;
 typedef struct {
     const char *path;
     int descriptor;
-    size_t limit_bytes, stored_bytes, capacity;
+    size_t limit_bytes, stored_bytes, taken_bytes, capacity;
+    oc_status (*take)(void *context, oc_bytes piece); /* NULL keeps all in `bytes` */
+    void *context;
+    const char *advice; /* for a file that is too large */
     oc_bytes bytes;
     z_stream stream; /* its input is what is left of the block, in a plain file too */
     uint8_t block[BLOCK_BYTES];
 } reader;
 
 static oc_status too_large(const reader *file) {
-    return OC_FAIL(OC_ERROR_VALUE, "%s: larger than the limit of %zu bytes", file->path,
-                   file->limit_bytes);
+    return OC_FAIL(OC_ERROR_VALUE, "%s: larger than the limit of %zu bytes%s", file->path,
+                   file->limit_bytes, file->advice);
 }
 
 static oc_status out_of_memory(const reader *file) {
@@ -41,7 +46,7 @@ static oc_status cannot(const char *verb, const reader *file) {
 
 static oc_status bad_gzip(const reader *file, const char *fault) {
     return OC_FAIL(OC_ERROR_IO, "%s: its gzip data is %s after %zu unpacked bytes", file->path,
-                   fault, file->bytes.size);
+                   fault, file->taken_bytes + file->bytes.size);
 }
 
 /* Afterwards there is input, or the file has ended. */
@@ -61,10 +66,20 @@ static oc_status fill_block(reader *file) {
     return file->stored_bytes / 2 > file->limit_bytes + BLOCK_BYTES ? too_large(file) : OC_OK;
 }
 
+static oc_status hand_over(reader *file) {
+    const oc_bytes piece = file->bytes;
+    piece.data[piece.size] = 0;
+    file->taken_bytes += piece.size;
+    file->bytes.size = 0;
+    return file->take(file->context, piece);
+}
+
 /* The capacity ends one byte past the limit, which shows that a file is too large. */
 static oc_status make_room(reader *file) {
-    if (file->bytes.size > file->limit_bytes)
+    if (file->taken_bytes + file->bytes.size > file->limit_bytes)
         return too_large(file);
+    if (file->take && file->bytes.data && file->bytes.size == file->capacity)
+        OC_TRY(hand_over(file));
     if (file->bytes.size == file->capacity) {
         file->capacity = file->capacity ? 4 * file->capacity : FIRST_CAPACITY;
         if (file->capacity >= file->limit_bytes)
@@ -125,6 +140,10 @@ static oc_status unpack_members(reader *file) {
 }
 
 static oc_status unpack(reader *file) {
+    if (file->limit_bytes > LIMIT_UNPACKED_BYTES) {
+        file->limit_bytes = LIMIT_UNPACKED_BYTES;
+        file->advice = " for what gzip data may unpack to; unpack it first, with gunzip";
+    }
     if (inflateInit2(&file->stream, 16 + MAX_WBITS) != Z_OK)
         return out_of_memory(file);
     const oc_status status = unpack_members(file);
@@ -137,24 +156,37 @@ static oc_status read_all(reader *file) {
     const bool is_gzip = file->stream.avail_in >= sizeof gzip_start &&
                          memcmp(file->block, gzip_start, sizeof gzip_start) == 0;
     OC_TRY(is_gzip ? unpack(file) : copy_plain(file));
-    if (!file->bytes.data || file->bytes.size > file->limit_bytes)
+    if (!file->bytes.data || file->taken_bytes + file->bytes.size > file->limit_bytes)
         OC_TRY(make_room(file));
     file->bytes.data[file->bytes.size] = 0;
-    return OC_OK;
+    return file->take ? hand_over(file) : OC_OK;
+}
+
+static oc_status open_and_read(reader *file) {
+    system_failed = false;
+    file->advice = "";
+    file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
+    if (file->descriptor < 0)
+        return cannot("open", file);
+    const oc_status status = read_all(file);
+    close(file->descriptor);
+    return status;
 }
 
 oc_status oc_read_file(const char *path, size_t limit_bytes, oc_bytes *bytes) {
-    *bytes = (oc_bytes){0};
-    system_failed = false;
-    reader file = {path, open(path, O_RDONLY | O_CLOEXEC), limit_bytes};
-    if (file.descriptor < 0)
-        return cannot("open", &file);
-    const oc_status status = read_all(&file);
-    close(file.descriptor);
-    if (status == OC_OK)
-        *bytes = file.bytes;
-    else
+    reader file = {.path = path, .limit_bytes = limit_bytes};
+    const oc_status status = open_and_read(&file);
+    *bytes = status == OC_OK ? file.bytes : (oc_bytes){0};
+    if (status != OC_OK)
         free(file.bytes.data);
+    return status;
+}
+
+oc_status oc_read_pieces(const char *path, size_t limit_bytes,
+                         oc_status (*take)(void *context, oc_bytes piece), void *context) {
+    reader file = {.path = path, .limit_bytes = limit_bytes, .take = take, .context = context};
+    const oc_status status = open_and_read(&file);
+    free(file.bytes.data);
     return status;
 }
 

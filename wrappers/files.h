@@ -18,7 +18,10 @@ typedef struct {
 
 /* Unpacks gzip. More than `limit_bytes` after unpacking is OC_ERROR_VALUE. */
 oc_status oc_read_file(const char *path, size_t limit_bytes, oc_bytes *bytes);
-/* Whether this thread's latest oc_read_file() gave OC_ERROR_IO for a fault of the system, which
+/* The same in little memory: `take` is lent the content piece by piece. */
+oc_status oc_read_pieces(const char *path, size_t limit_bytes,
+                         oc_status (*take)(void *context, oc_bytes piece), void *context);
+/* Whether this thread's latest reading gave OC_ERROR_IO for a fault of the system, which
  * says nothing about the file's content. */
 bool oc_system_failed_to_read(void);
 

@@ -1,6 +1,7 @@
 #include "demod/job.h"
 
 #include "demod/job_bank.h"
+#include "demod/whitening.h"
 #include "wrappers/hash.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
@@ -67,7 +68,10 @@ static oc_status settle_member(oc_job *job, uint32_t place) {
                "%s: no frequency is searched, since the lowest is %g Hz; raise --f0%s", path,
                oc_bin_frequency_hz(&member->sizes, member->sizes.band.first_bin),
                settings->method == OC_METHOD_BRP4 ? " or lower --box" : "");
-    return oc_zaplist_fit(&job->zaplist, &member->observation, &member->zaplist);
+    OC_TRY(oc_zaplist_fit(&job->zaplist, &member->observation, &member->zaplist));
+    if (oc_check_zapped_bins(&member->sizes, &member->zaplist) != OC_OK)
+        return OC_FAIL(OC_ERROR_VALUE, "%s: %s", job->request.zaplist_path, oc_error_message());
+    return OC_OK;
 }
 
 bool oc_job_is_part(const oc_job *job) {

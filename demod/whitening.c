@@ -27,6 +27,19 @@ oc_bin_range oc_zapped_bins(const oc_sizes *sizes, oc_zap_band band) {
                        : (oc_bin_range){0, 0};
 }
 
+oc_status oc_check_zapped_bins(const oc_sizes *sizes, const oc_zaplist *zaplist) {
+    enum { MOST_LAYERS = 16, ALWAYS_ALLOWED_BINS = 1 << 24 };
+    double count = 0;
+    for (uint32_t band = 0; band < zaplist->count; band++)
+        count += oc_zapped_bins(sizes, zaplist->bands[band]).count;
+    if (count > ALWAYS_ALLOWED_BINS && count / sizes->bin_count > MOST_LAYERS)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "its bands cover the spectrum %.3g times over, past the limit of %d; "
+                       "join those that overlap",
+                       count / sizes->bin_count, MOST_LAYERS);
+    return OC_OK;
+}
+
 oc_status oc_fill_bands(const oc_task *task, const oc_sizes *sizes, oc_zap_noise noise,
                         oc_complex *spectrum) {
     gsl_set_error_handler_off();

@@ -14,6 +14,9 @@ typedef struct {
 } oc_bin_range;
 oc_bin_range oc_zapped_bins(const oc_sizes *sizes, oc_zap_band band);
 
+/* Each band draws its own noise, so a list that covers the spectrum over and over is refused. */
+oc_status oc_check_zapped_bins(const oc_sizes *sizes, const oc_zaplist *zaplist);
+
 typedef struct {
     int32_t seed;
     double sigma;

@@ -12,6 +12,8 @@
 static const double most_telescope_speed_over_c = 1.03e-4;
 /* A band about a higher frequency than this is never as wide as its frequency. */
 static const double most_wide_centre_hz = 2;
+/* Above any spectrum, and low enough that every harmonic is finite. */
+static const double most_centre_or_width_hz = 1e12;
 
 typedef struct {
     oc_zap_band band;
@@ -36,6 +38,9 @@ static oc_status store_about(const double *values, double reach_hz, zap_line *li
                        "%g Hz with a width of %g Hz is no band; a line holds a centre and a width, "
                        "not two edges",
                        values[0], values[1]);
+    if (fmax(values[0], values[1]) > most_centre_or_width_hz)
+        return OC_FAIL(OC_ERROR_VALUE, "%g Hz is past the limit of %g Hz",
+                       fmax(values[0], values[1]), most_centre_or_width_hz);
     *line = (zap_line){{values[0] - reach_hz, values[0] + reach_hz}, 1};
     return OC_OK;
 }

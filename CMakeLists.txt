@@ -26,6 +26,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla
                     -Wno-missing-field-initializers
                     $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
                     $<$<BOOL:${ORBITCOMB_WERROR}>:-Werror>)
+include(cmake/sanitizers.cmake)
 
 if(ORBITCOMB_CUDA)
   find_program(CUDA_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)

@@ -16,8 +16,8 @@ add_library(oc_wrappers STATIC
 target_include_directories(oc_wrappers SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${VKFFT_INCLUDE_DIR})
 target_link_libraries(oc_wrappers
   PUBLIC m PRIVATE PkgConfig::FFTW Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
-# VkFFT only generates source text: optimising it would take minutes and gain nothing.
-set_source_files_properties(gpu/vkfft_plan.c PROPERTIES COMPILE_OPTIONS -O0)
+# VkFFT only generates source text: optimising or sanitizing it would take long and gain nothing.
+set_source_files_properties(gpu/vkfft_plan.c PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
 
 if(NVCC)
   target_sources(oc_wrappers PRIVATE gpu/cuda.c gpu/cufft_plan.c)

@@ -27,6 +27,20 @@ void *oc_allocate(size_t count, size_t item_bytes) {
     return memory ? memory : out_of_memory(count, item_bytes);
 }
 
+#ifdef OC_ADDRESS_SANITIZER
+/* It sees overruns and leaks only on the heap. */
+void *oc_allocate_pages(size_t count, size_t item_bytes) {
+    void *pages;
+    if (count > SIZE_MAX / 2 / item_bytes ||
+        posix_memalign(&pages, SMALL_PAGE_BYTES, count * item_bytes) != 0)
+        return out_of_memory(count, item_bytes);
+    return memset(pages, 0, count * item_bytes);
+}
+
+void oc_free_pages(void *pages) {
+    free(pages);
+}
+#else
 void *oc_allocate_pages(size_t count, size_t item_bytes) {
     if (count > SIZE_MAX / 2 / item_bytes)
         return out_of_memory(count, item_bytes);
@@ -49,6 +63,7 @@ void oc_free_pages(void *pages) {
     memcpy(&map, (char *)pages - sizeof map, sizeof map);
     munmap(map.start, map.bytes);
 }
+#endif
 
 size_t oc_physical_memory_bytes(void) {
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);

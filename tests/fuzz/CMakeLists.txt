@@ -1,0 +1,10 @@
+add_executable(fuzzer fuzzer.c orbits.c outputs.c series.c tables.c targets.c ../support/scratch.c)
+target_link_libraries(fuzzer PRIVATE oc_validator)
+if(ORBITCOMB_SANITIZE MATCHES "fuzzer")
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  target_sources(fuzzer PRIVATE replay.c)
+  add_test_file(test_replay.py)
+  set_property(TEST replay APPEND PROPERTY ENVIRONMENT
+               PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli ORBITCOMB_FUZZER=$<TARGET_FILE:fuzzer>)
+endif()

@@ -1,0 +1,118 @@
+/* Time series in every format: read, whitened by both methods, mapped, quantised and rewritten. */
+#include "demod/presto.h"
+#include "demod/quantisation.h"
+#include "demod/whitening.h"
+#include "tests/fuzz/orbits.h"
+#include "tests/fuzz/targets.h"
+#include "wrappers/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* Longer series are only read, since they would slow the search and reach nothing new. */
+enum { MOST_USED_SAMPLES = 2048 };
+
+static void check_finite(const float *samples, uint32_t count) {
+    for (uint32_t n = 0; n < count; n++)
+        assert(isfinite(samples[n]));
+}
+
+static void check_description(const oc_observation *observation) {
+    const char *const names[] = {observation->source, observation->telescope,
+                                 observation->observer};
+    for (size_t place = 0; place < OC_COUNT_OF(names); place++)
+        for (const char *letter = names[place]; *letter; letter++)
+            assert(!iscntrl((unsigned char)*letter));
+    assert(observation->stretch_count > 0);
+    uint32_t end = 0;
+    for (uint32_t place = 0; place < observation->stretch_count; place++) {
+        const oc_stretch stretch = observation->stretches[place];
+        assert(end <= stretch.first && stretch.first < stretch.end);
+        end = stretch.end;
+    }
+    assert(end <= observation->sample_count);
+}
+
+static void whiten_and_map(const oc_observation *observation, oc_settings settings) {
+    const uint32_t count = observation->sample_count;
+    settings.whiten = true;
+    settings.box_bins = 2 + count % 23;
+    settings.padding = 1 + (float)(count % 5) / 2;
+    oc_task task = {.settings = settings,
+                    .zaplist = {&(oc_zap_band){49, 51}, 1},
+                    .stretches = observation->stretches,
+                    .stretch_count = observation->stretch_count};
+    if (oc_compute_sizes(&settings, count, observation->sample_us, &task.sizes) != OC_OK)
+        return;
+    assert(task.sizes.band.fundamental_end <= task.sizes.band.harmonic_end &&
+           task.sizes.band.harmonic_end <= task.sizes.bin_count);
+    map_orbit(&task.sizes, (oc_orbit){600, 0.3, 2});
+    task.series = oc_allocate_pages(count, sizeof *task.series);
+    memcpy(task.series, observation->samples, count * sizeof *task.series);
+    const oc_status status = oc_whiten(&task, 1);
+    assert(status == OC_OK);
+    check_finite(task.series, count);
+    oc_free_pages(task.series);
+}
+
+static void quantise(const oc_observation *observation) {
+    const unsigned bits = observation->sample_count % 2 ? 4 : 8;
+    int8_t *codes = oc_allocate(observation->sample_count, 1);
+    oc_quantisation outcome;
+    if (oc_quantise(observation, bits, codes, &outcome) == OC_OK)
+        assert(isfinite(outcome.codes_per_sigma) && isfinite(outcome.high_pass_hz));
+    free(codes);
+}
+
+/* Whatever a header held, the .inf that we write from it must be one that we can read. */
+static void rewrite(const oc_observation *observation) {
+    oc_observation copy = oc_blank_observation(OC_FORMAT_PRESTO);
+    oc_status status = oc_presto_write("copy", observation);
+    if (status == OC_OK)
+        status = oc_presto_read_inf("copy.inf", &copy);
+    assert(status == OC_OK && copy.sample_count == observation->sample_count);
+    oc_observation_free(&copy);
+}
+
+static void use_series(const char *path, oc_read_options options) {
+    oc_observation observation;
+    if (!is_accepted(oc_observation_read(path, options, &observation), "series."))
+        return;
+    check_description(&observation);
+    check_finite(observation.samples, observation.sample_count);
+    if (observation.sample_count <= MOST_USED_SAMPLES) {
+        whiten_and_map(&observation, oc_default_settings);
+        whiten_and_map(&observation, oc_default_precise_settings);
+        quantise(&observation);
+        rewrite(&observation);
+    }
+    oc_observation_free(&observation);
+}
+
+/* In these two the size picks a way of reading, so that an input is an ordinary file. */
+void fuzz_workunit(const uint8_t *data, size_t size) {
+    const char *const names[] = {"series.bin4", "series.binary", "series.other"};
+    const char *path = names[size % OC_COUNT_OF(names)];
+    put_file(path, data, size);
+    use_series(path, (oc_read_options){0});
+}
+
+void fuzz_tim(const uint8_t *data, size_t size) {
+    put_file("series.tim", data, size);
+    use_series("series.tim", (oc_read_options){.signedness = (uint32_t)size % (OC_UNSIGNED + 1)});
+}
+
+void fuzz_inf(const uint8_t *data, size_t size) {
+    put_file("series.inf", data, size);
+    oc_observation described = oc_blank_observation(OC_FORMAT_PRESTO);
+    if (is_accepted(oc_presto_read_inf("series.inf", &described), "series.inf")) {
+        check_description(&described);
+        float samples[MOST_USED_SAMPLES];
+        const uint32_t count = oc_min_u32(described.sample_count, MOST_USED_SAMPLES);
+        for (uint32_t n = 0; n < count; n++)
+            samples[n] = (float)(n * n % 101);
+        put_file("series.dat", samples, count * sizeof *samples);
+        use_series("series.dat", (oc_read_options){0});
+    }
+    oc_observation_free(&described);
+}

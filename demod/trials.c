@@ -5,9 +5,10 @@
 #include "demod/trial_whitening.h"
 #include "wrappers/memory.h"
 
+#include <gsl/gsl_interp.h>
 #include <stdlib.h>
 
-enum { DRAWS = 300, SHELLS = 9, SHELL_SAMPLE = 4 };
+enum { DRAWS = 300, SHELLS = 9, SHELL_SAMPLE = 4, CELLS = 1 << 16 };
 
 /* Templates further from a test than this variance of phase share none of its false alarms. */
 static const double most_variance_rad2 = 2;
@@ -21,6 +22,7 @@ typedef struct {
 /* One of the search's tests, and a fair sample of the other templates at each distance from it. */
 typedef struct {
     uint32_t template_id, level, highest_bin;
+    double template_weight; /* 1 if all templates were equally likely to be drawn */
     delay_shape shape;
     double most_distance2;
     struct {
@@ -32,6 +34,8 @@ typedef struct {
     oc_cluster cluster;
     draw draws[DRAWS];
     const oc_bank *bank;
+    uint32_t cell_counts[CELLS];
+    double chances_below[]; /* of drawing an earlier template, for each and for the bank's end */
 } simulation;
 
 static void compute_delays(const oc_cluster *cluster, const oc_orbit *orbit, double *delays) {
@@ -68,6 +72,33 @@ static double sums_in_level(oc_band band, uint32_t level) {
                        first_highest_bin(band, band.first_bin, level));
 }
 
+/* A few lone templates can hold more trials than a crowd of near-duplicates, and must be drawn. So
+ * half of the chance is shared among cells of curvature, each a radian wide at the top frequency.
+ */
+static void share_chances(simulation *self) {
+    const oc_sizes *sizes = self->cluster.sizes;
+    const double rad_per_sample = 2 * M_PI * sizes->band.harmonic_end / sizes->fft_length;
+    const uint32_t count = self->bank->count;
+    uint32_t used_cells = 0;
+    for (uint32_t id = 0; id < count; id++) {
+        const double curvature = shape_of(&self->cluster, &self->bank->orbits[id]).curvature;
+        const uint64_t cell =
+            (uint64_t)llrint(curvature * rad_per_sample / sqrt(OC_TRIAL_NODES)) % CELLS;
+        used_cells += self->cell_counts[cell]++ == 0;
+        self->chances_below[id + 1] = (double)cell; /* until the counts are known */
+    }
+    for (double *below = self->chances_below; below < self->chances_below + count; below++)
+        below[1] = below[0] + 0.5 / count + 0.5 / used_cells / self->cell_counts[(size_t)below[1]];
+}
+
+static void choose_template(const simulation *self, double share, draw *test) {
+    const double *below = self->chances_below;
+    const size_t id = gsl_interp_bsearch(below, share, 0, self->bank->count);
+    test->template_id = (uint32_t)id;
+    test->template_weight = 1 / (below[id + 1] - below[id]) / self->bank->count;
+    test->shape = shape_of(&self->cluster, &self->bank->orbits[id]);
+}
+
 /* The tests are spread evenly over the sums, and by the golden ratio over the templates. */
 static void choose_tests(simulation *self, double sum_count) {
     const oc_sizes *sizes = self->cluster.sizes;
@@ -78,8 +109,7 @@ static void choose_tests(simulation *self, double sum_count) {
             sum -= sums_in_level(sizes->band, test->level++);
         test->highest_bin =
             (uint32_t)(sum + first_highest_bin(sizes->band, sizes->band.first_bin, test->level));
-        test->template_id = (uint32_t)(fmod((place + 0.5) * 0.6180339887, 1) * self->bank->count);
-        test->shape = shape_of(&self->cluster, &self->bank->orbits[test->template_id]);
+        choose_template(self, fmod((place + 0.5) * 0.6180339887, 1), test);
 
         const double harmonics = 1U << test->level;
         const double mean_square_harmonic =
@@ -134,6 +164,7 @@ static void simulate_cluster(simulation *self, const draw *test) {
 
 static void simulate(simulation *self, double sum_count, oc_trials *trials) {
     const oc_cluster *cluster = &self->cluster;
+    share_chances(self);
     choose_tests(self, sum_count);
     for (uint32_t template_id = 0; template_id < self->bank->count; template_id++) {
         const delay_shape shape = shape_of(cluster, &self->bank->orbits[template_id]);
@@ -144,7 +175,8 @@ static void simulate(simulation *self, double sum_count, oc_trials *trials) {
         simulate_cluster(self, test);
         for (int knot = 0; knot < OC_TRIAL_KNOTS; knot++)
             trials->independent_count[knot] +=
-                trials->test_count / DRAWS * cluster->largest[knot] / cluster->total[knot] *
+                trials->test_count / DRAWS * test->template_weight * cluster->largest[knot] /
+                cluster->total[knot] *
                 oc_whitening_factor(cluster->sizes, test->level, test->highest_bin,
                                     cluster->knot_sums[test->level][knot]);
     }
@@ -157,8 +189,9 @@ oc_status oc_count_trials(const oc_sizes *sizes, const oc_bank *bank, oc_trials 
     *trials = (oc_trials){.test_count = sum_count * bank->count};
     if (trials->test_count == 0)
         return OC_OK;
-    simulation *self;
-    OC_NEW(self, 1);
+    simulation *self = oc_allocate(1, sizeof *self + (bank->count + 1) * sizeof(double));
+    if (!self)
+        return OC_ERROR_MEMORY;
     self->bank = bank;
     gsl_rng *generator;
     const oc_status status = oc_new_generator(1, &generator);

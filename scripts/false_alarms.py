@@ -24,7 +24,7 @@ from pathlib import Path
 
 BIN = Path(os.environ.get("ORBITCOMB_BIN", Path(__file__).parents[1] / "build/bin")).resolve()
 PROBABILITIES = (0.5, 0.1, 0.01, 0.001)
-SAMPLE_US, SCALE_OFFSET, BUNDLE_LENGTH, PATIENCE_SECONDS = 250, 112, 500, 3600
+SAMPLE_US, SCALE_OFFSET, BUNDLE_LENGTH, PATIENCE_SECONDS = 250, 112, 100, 3600
 LEAST_TELLING_CHANCE = 0.001
 
 # Turns uniform bytes into signed ones that are Gaussian.
@@ -48,6 +48,7 @@ SEARCHES = {
     "sparse": Search(100, 2, width_rad=3),
     "dense": Search(20, 2, width_rad=0.3, mismatch=0.002),
     "duplicates": Search(400, 3, width_rad=1.5, copies=6),
+    "crowded": Search(100, 2, width_rad=3, mismatch=0.015),
 }
 
 
@@ -105,7 +106,9 @@ class Campaign:
         options, search = self.options, SEARCHES[self.name]
         command = [str(BIN / "orbitcomb"), "-t", str(self.bank), "--backend", options.backend]
         command += f"--nthreads 1 -f {search.frequency_hz} -P {search.padding} -A 0.99".split()
-        command += ["--method", "brp4", "-B", "24"] if options.unwhitened else ["--method", "precise"]
+        command += (
+            ["--method", "brp4", "-B", "24"] if options.unwhitened else ["--method", "precise"]
+        )
         # Without whitening, this scale gives powers a mean of 1.
         scale = statistics.pstdev(CODES) / math.sqrt(search.padding)
         header = bytearray(self.header)

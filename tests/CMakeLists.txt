@@ -68,6 +68,8 @@ target_include_directories(test_opencl_errors SYSTEM PRIVATE ${OPENCL_INCLUDE_DI
 
 add_test_file(unit/test_bank_design.c)
 add_test_file(cli/test_banks.py)
+add_test_file(unit/test_trials.c)
+add_test_file(cli/test_false_alarms.py)
 add_test_file(backend/test_conformance.c BACKENDS ${cpus} ${gpus})
 add_test_file(backend/test_indices.c BACKENDS reference ${cpus} ${gpus})
 add_test_file(backend/test_precise_indices.c BACKENDS reference cpu ${gpus})

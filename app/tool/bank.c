@@ -15,7 +15,7 @@ static const char usage[] =
 typedef struct {
     oc_bank_request request;
     const char *output_path, *measured_path;
-    uint32_t thread_count;
+    uint32_t measured_format, thread_count;
 } bank_line;
 
 static oc_status make(const bank_line *line, oc_bank *bank, oc_coverage *coverage) {
@@ -28,7 +28,7 @@ static oc_status make(const bank_line *line, oc_bank *bank, oc_coverage *coverag
 }
 
 static oc_status measure(const bank_line *line, oc_bank *bank, oc_coverage *coverage) {
-    OC_TRY(oc_bank_read(line->measured_path, bank));
+    OC_TRY(oc_bank_read_as(line->measured_path, line->measured_format, bank));
     return oc_measure_bank(&line->request, line->thread_count, bank, coverage);
 }
 
@@ -36,6 +36,8 @@ static oc_status run(bank_line *line, oc_bank *bank) {
     if (!line->output_path == !line->measured_path)
         return OC_FAIL(OC_ERROR_FILE_KIND,
                        "name either a bank to make, with -o, or one to read, with --measure");
+    if (line->output_path && line->measured_format != OC_BANK_BRP4)
+        return OC_FAIL(OC_ERROR_VALUE, "--bank-format goes with --measure; new banks are brp4's");
     const oc_bank_request *request = &line->request;
     OC_TRY(oc_complete_bank_request(&line->request));
     oc_coverage coverage;
@@ -60,6 +62,7 @@ oc_status oc_bank_command(int argc, char **argv) {
          .least = 1e-3, .most = 16000},
         {'o', "output-file", "FILE", "the bank to make", .text = &line.output_path},
         {0, "measure", "FILE", "a bank to measure instead", .text = &line.measured_path},
+        oc_bank_format_option(&line.measured_format),
         {0, "seed", "N", "for the bank and the test orbits (1)", .count = &line.request.seed,
          .least = 1, .most = INT32_MAX},
         {0, "nthreads", "N", "threads (all cores)", .count = &line.thread_count, .least = 1,

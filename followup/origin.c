@@ -57,7 +57,9 @@ static oc_status find_files(oc_origin *origin) {
     oc_job_request *request = &origin->request;
     const oc_result_header *header = &origin->header;
     const char *result_path = origin->result_path;
-    if (!request->bank_path)
+    if (request->bank_path)
+        request->binaries = (oc_bank_request){0};
+    else if (strcmp(header->bank, "none") != 0)
         request->bank_path = find_file(result_path, header->bank, origin->found_paths[0]);
     if (!request->zaplist_path)
         request->zaplist_path = find_file(result_path, header->zaplist, origin->found_paths[1]);

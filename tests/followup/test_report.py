@@ -128,6 +128,13 @@ class Report(FollowUpCase):
             page = self.report()
             self.assertEqual((page.fact("Zapped bands"), page.fact("Templates")), ("3", "1"))
 
+    def test_bank_that_the_search_made(self):
+        self.succeed(TOOL, "synth", "-o", "beam.dat", "--pulsar", BINARY)
+        self.search("-i", "beam.dat", "-f", 200, "--pb-min", 280, "--mc-max", 0.5)
+        count = re.search(r"% Templates: (\d+)", Path("result.cand").read_text())[1]
+        self.assertGreater(int(count), 1)
+        self.assertEqual(self.report().fact("Templates"), count)
+
     def test_result_without_a_header(self):
         self.search_for("--pulsar", BINARY)
         expected = self.report().plots

@@ -21,6 +21,9 @@ typedef struct {
     uint32_t first_template_id, count;
     oc_thresholds thresholds;
     oc_witness *witnesses; /* NULL, or room for `count` */
+    /* All such batches since the load go into one toplist, so the engine may leave out a peak that
+     * another of them clearly beats at its bin. */
+    bool is_cumulative;
 } oc_batch;
 
 /* One template's intermediate values, for tests and self-tests. An array may be NULL. */

@@ -41,6 +41,7 @@ static oc_status fill_queue(search_loop *loop) {
             .count = oc_min_u32(loop->batch_size, search->template_count - next),
             .thresholds = oc_toplist_raise(&search->state.toplist, loop->noise_thresholds),
             .witnesses = search->state.witnesses ? search->state.witnesses + next : NULL,
+            .is_cumulative = true,
         };
         loop->queued_templates += batch->count;
         if (engine->backend->submit)

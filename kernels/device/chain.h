@@ -40,7 +40,7 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
              OC_GLOBAL const float2 *OC_RESTRICT row_twists,
              OC_GLOBAL const uint2 *OC_RESTRICT tables, OC_GLOBAL const float *OC_RESTRICT series,
              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL float *slots, OC_GLOBAL uint4 *bytes,
-             OC_GLOBAL float *energies, OC_GLOBAL oc_gpu_peak *peaks) {
+             OC_GLOBAL float *energies, OC_GLOBAL oc_gpu_peak *peaks, OC_GLOBAL uint32_t *records) {
     OC_SHARED uint4 shared[OC_STAGED_VECTORS(OC_FFT_THREADS)];
     OC_SHARED oc_witness_bounds bounds;
     uint32_t stage = 0, within = oc_group();
@@ -79,8 +79,8 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
     } else if (stage == 2) {
         oc_do_order(sizes, work, (OC_GLOBAL const uint32_t *)slots, bytes);
     } else {
-        oc_do_peaks(sizes, work, OC_FFT_THREADS, search, bytes, slots, batch, peaks, shared,
-                    &bounds);
+        oc_do_peaks(sizes, work, OC_FFT_THREADS, search, bytes, slots, batch, peaks, records,
+                    shared, &bounds);
     }
     oc_count_group(&batch->templates[work.place].groups_done[stage]);
 }

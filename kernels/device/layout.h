@@ -100,6 +100,7 @@ typedef struct {
     uint32_t first_highest_bin; /* a multiple of OC_SUM_GROUP_BINS */
     uint32_t peak_capacity;
     uint32_t wants_witness;
+    uint32_t record_stride; /* between the levels of the records, or 0 to keep none */
 } oc_gpu_peak_search;
 
 #endif

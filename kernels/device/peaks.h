@@ -139,6 +139,7 @@ typedef struct {
     uint32_t place;
     OC_GLOBAL oc_gpu_batch *batch;
     OC_GLOBAL oc_gpu_peak *peaks;
+    OC_GLOBAL uint32_t *records; /* the bits of the largest sum so far, for each level and bin */
 } oc_peak_sink;
 
 OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
@@ -148,8 +149,19 @@ OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32
         sink.peaks[index] = peak;
 }
 
+/* A bright pulsar gives thousands of peaks with every template, which would swamp the host.
+ * Near-ties still go out, since results name them. */
+OC_INLINE bool oc_nears_record(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
+    const uint32_t stride = sink.search.record_stride;
+    return stride == 0 ||
+           sum >
+               0.999f * oc_float_of_bits(oc_atomic_max(
+                            &sink.records[level * stride + oc_fundamental_bin(highest_bin, level)],
+                            oc_float_bits(sum)));
+}
+
 OC_INLINE void oc_offer_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
-    if (sum > sink.search.thresholds.sum[level])
+    if (sum > sink.search.thresholds.sum[level] && oc_nears_record(sink, level, sum, highest_bin))
         oc_emit_peak(sink, level, sum, highest_bin);
     /* Positive floats order as their bits do. */
     if (level == OC_LEVELS - 1 && sink.search.wants_witness && sum > 0 &&
@@ -213,7 +225,8 @@ OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_band band
 OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu_peak_search search,
                            OC_GLOBAL const uint4 *bytes, OC_GLOBAL const float *slots,
                            OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
-                           OC_LOCAL uint4 *vectors, OC_LOCAL oc_witness_bounds *bounds) {
+                           OC_GLOBAL uint32_t *records, OC_LOCAL uint4 *vectors,
+                           OC_LOCAL oc_witness_bounds *bounds) {
     const oc_staging staging = {
         threads, bytes + work.slot * (sizes.slot_bytes / 16),
         search.first_highest_bin + work.group * threads * OC_SUM_THREAD_BINS, vectors};
@@ -238,18 +251,19 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     if (search.wants_witness)
         cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, bounds));
     survivors |= oc_survivors(sizes.band, own_bin, OC_LEVELS - 1, sums, cut);
-    const oc_peak_sink sink = {search, work.place, batch, peaks};
+    const oc_peak_sink sink = {search, work.place, batch, peaks, records};
     oc_confirm(sizes, slots + work.slot * sizes.slot_floats, own_bin, survivors, sink);
 }
 
 OC_KERNEL(OC_SUM_THREADS, 8)
 oc_find_peaks(oc_gpu_sizes sizes, oc_gpu_layers layers, oc_gpu_peak_search search,
               OC_GLOBAL const uint4 *OC_RESTRICT bytes, OC_GLOBAL const float *OC_RESTRICT slots,
-              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks) {
+              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
+              OC_GLOBAL uint32_t *records) {
     OC_SHARED uint4 vectors[OC_STAGED_VECTORS(OC_SUM_THREADS)];
     OC_SHARED oc_witness_bounds bounds;
     oc_do_peaks(sizes, oc_work_of_layer(layers), OC_SUM_THREADS, search, bytes, slots, batch, peaks,
-                vectors, &bounds);
+                records, vectors, &bounds);
 }
 
 /* One group a template. */

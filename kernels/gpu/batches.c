@@ -12,9 +12,15 @@ static uint32_t usual_capacity(const oc_batch *batch) {
     return oc_min_u32(OC_GPU_PEAK_CAPACITY, 8192 + 512 * batch->count);
 }
 
-static oc_gpu_peak_search peak_search_for(const oc_batch *batch, uint32_t capacity) {
-    return (oc_gpu_peak_search){batch->thresholds, oc_screen_scale(batch->thresholds), 0, capacity,
-                                batch->witnesses != NULL};
+static oc_gpu_peak_search peak_search_for(const oc_gpu_engine *self, const oc_batch *batch,
+                                          uint32_t capacity) {
+    const bool keeps_records = batch->is_cumulative && self->buffers.records.bytes > 0;
+    return (oc_gpu_peak_search){batch->thresholds,
+                                oc_screen_scale(batch->thresholds),
+                                0,
+                                capacity,
+                                batch->witnesses != NULL,
+                                keeps_records ? self->sizes.band.fundamental_end : 0};
 }
 
 static oc_status queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t count,
@@ -30,7 +36,7 @@ static oc_status queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t c
 
 static oc_status queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigned mailbox,
                              uint32_t capacity) {
-    const oc_gpu_peak_search search = peak_search_for(batch, capacity);
+    const oc_gpu_peak_search search = peak_search_for(self, batch, capacity);
     OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->orbits, batch->count));
     for (uint32_t first = 0; first < batch->count; first += self->table_count)
         OC_TRY(oc_gpu_queue_search(self, first, oc_min_u32(self->table_count, batch->count - first),
@@ -102,7 +108,7 @@ static oc_status run_slice(oc_gpu_engine *self, oc_gpu_peak_search search, uint3
  * for the next; slices double while they fit. */
 static oc_status run_in_slices(oc_gpu_engine *self, oc_batch batch, oc_toplist *toplist) {
     const oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
-    oc_gpu_peak_search search = peak_search_for(&batch, OC_GPU_PEAK_CAPACITY);
+    oc_gpu_peak_search search = peak_search_for(self, &batch, OC_GPU_PEAK_CAPACITY);
     for (uint32_t done = 0, wanted = SAFE_GROUPS; done < oc_sum_groups(self);) {
         const uint32_t count = oc_min_u32(wanted, oc_sum_groups(self) - done);
         search.thresholds = oc_toplist_raise(toplist, search.thresholds);
@@ -127,10 +133,12 @@ static oc_status run_in_slices(oc_gpu_engine *self, oc_batch batch, oc_toplist *
 static oc_status redo_in_parts(oc_gpu_engine *self, const oc_batch *whole, oc_toplist *toplist) {
     const oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     for (uint32_t done = 0, wanted = 1; done < whole->count;) {
-        const oc_batch part = {whole->orbits + done, whole->first_template_id + done,
+        const oc_batch part = {whole->orbits + done,
+                               whole->first_template_id + done,
                                oc_min_u32(wanted, whole->count - done),
                                oc_toplist_raise(toplist, whole->thresholds),
-                               whole->witnesses ? whole->witnesses + done : NULL};
+                               whole->witnesses ? whole->witnesses + done : NULL,
+                               whole->is_cumulative};
         OC_TRY(queue_batch(self, &part, OC_SPARE_MAILBOX, OC_GPU_PEAK_CAPACITY));
         OC_TRY(oc_gpu_finish(self));
         const bool fits = mailbox->batch.peak_count <= OC_GPU_PEAK_CAPACITY;

@@ -56,6 +56,7 @@ typedef struct {
     oc_gpu *gpu;
     oc_gpu_kernel kernels[OC_KERNEL_COUNT];
     uint32_t kernel_threads[OC_KERNEL_COUNT];
+    uint32_t host_threads; /* for whitening that the device leaves to the host */
     oc_stage_times *stage_times;
     double stage_since_seconds;
     /* For each method: with the library's FFT, and with the two-pass one. */
@@ -76,7 +77,7 @@ typedef struct {
     uint32_t chirp_log; /* of the FFTs that stand in for the library's */
 
     struct {
-        oc_buffer sines, roots, batch, peaks;
+        oc_buffer sines, roots, batch, peaks, records;
         oc_buffer series, coset_tables, row_twists, padded, amplitudes;
         oc_buffer chirp_values, chirp_spare, chirp_filter;
         oc_buffer tables, corrections, energies, slots, bytes;

@@ -63,6 +63,7 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
                                .batches_in_flight = OC_GPU_QUEUED_BATCHES,
                                .batch_seconds = 0.04};
     self->platform = *platform;
+    self->host_threads = options->thread_count;
     self->stage_times = options->stage_times;
     OC_TRY(platform->api->open(options->device, &self->gpu));
     self->engine.device = self->gpu->device;

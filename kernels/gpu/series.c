@@ -95,7 +95,7 @@ oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task) {
         task->settings.whiten && task->settings.method == OC_METHOD_BRP4 &&
         self->kernels[OC_FLATTEN] && task->settings.box_bins <= MOST_DEVICE_BOX_BINS;
     if (!whitens_on_device)
-        OC_TRY(oc_whiten(task, 1));
+        OC_TRY(oc_whiten(task, self->host_threads));
     oc_centre_series(task);
     OC_TRY(oc_gpu_upload(self, &self->buffers.series, task->series,
                          task->sizes.sample_count * sizeof *task->series));

@@ -103,7 +103,7 @@ oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t
                              oc_gpu_peak_search search, uint32_t group_count) {
     OC_TRY(OC_LAUNCH(self, OC_FIND_PEAKS, group_count, count, OC_VALUE(self->sizes),
                      OC_VALUE(layers), OC_VALUE(search), OC_BUFFER(bytes), OC_BUFFER(slots),
-                     OC_BUFFER(batch), OC_BUFFER(peaks)));
+                     OC_BUFFER(batch), OC_BUFFER(peaks), OC_BUFFER(records)));
     return oc_gpu_lap(self, "sums");
 }
 
@@ -145,7 +145,7 @@ static oc_status queue_chain(oc_gpu_engine *self, uint32_t first_template, uint3
                      OC_VALUE(self->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
                      OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
                      OC_BUFFER(tables), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(slots),
-                     OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks));
+                     OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks), OC_BUFFER(records));
 }
 
 oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count,

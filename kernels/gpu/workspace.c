@@ -88,8 +88,22 @@ static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
                          table_count * sizes->table_energies * sizeof(float));
 }
 
+/* The brp4 method needs none: its short toplist soon raises the thresholds instead. */
+static oc_status clear_records(oc_gpu_engine *self, const oc_sizes *sizes) {
+    if (sizes->method == OC_METHOD_BRP4)
+        return oc_gpu_resize(self, &self->buffers.records, 0);
+    const size_t count = (size_t)OC_LEVELS * sizes->band.fundamental_end;
+    uint32_t *zeros;
+    OC_NEW(zeros, count);
+    const oc_status status =
+        oc_gpu_upload(self, &self->buffers.records, zeros, count * sizeof *zeros);
+    free(zeros);
+    return status;
+}
+
 oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes) {
     OC_TRY(resize_slots(self, 0));
+    OC_TRY(clear_records(self, sizes));
     self->task_sizes = *sizes;
     self->sizes = oc_gpu_sizes_for(self, sizes);
     OC_TRY(oc_gpu_plan_any_length(self, self->sizes.is_two_pass ? 0 : sizes->fft_length));

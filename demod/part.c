@@ -94,16 +94,18 @@ static oc_status take_identity(const char *text, oc_part *part) {
                             &part->sizes);
 }
 
+static bool precedes(oc_finding a, oc_finding b) {
+    return a.level != b.level ? a.level < b.level : oc_peak_is_better(a.peak, b.peak);
+}
+
 static oc_status add_finding(oc_part *part, oc_finding finding, bool is_rival) {
     oc_findings *findings = &part->findings;
     const uint32_t total = findings->count + findings->rival_count;
     uint32_t *count = is_rival ? &findings->rival_count : &findings->count;
     const uint32_t most =
         is_rival ? OC_PART_RIVALS_PER_LEVEL : oc_toplist_length(part->settings.method);
-    const oc_finding *last = *count ? &findings->items[total - 1] : NULL;
     if (*count == OC_LEVELS * most || (!is_rival && findings->rival_count > 0) ||
-        (last && last->level > finding.level) ||
-        (last && last->level == finding.level && !oc_peak_is_better(last->peak, finding.peak)))
+        (*count > 0 && !precedes(findings->items[total - 1], finding)))
         return OC_FAIL(OC_ERROR_VALUE, "the peak is out of order, repeated, or one too many");
     if ((total & (total + 1)) == 0) {
         oc_finding *grown = realloc(findings->items, (2 * (size_t)total + 1) * sizeof finding);

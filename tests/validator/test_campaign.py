@@ -28,7 +28,7 @@ class Campaign(Case):
         self.assertEqual(len(re.findall(ALL_REJECTED, done.stdout)), 7)
 
     def test_it_meets_them_with_the_precise_method(self):
-        done = campaign("--method", "precise", "--workunits", "10", "--trials", "0")
+        done = campaign("--method=precise", "--workunits=10", "--seed=3", "--trials=0")
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertRegex(done.stdout, r"`compare`, `reference` and `cpu` \| 10 \| 0 ")
         self.assertEqual(len(re.findall(ALL_REJECTED, done.stdout)), 7)

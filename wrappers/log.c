@@ -34,7 +34,18 @@ int oc_log_exit(oc_status status) {
 }
 
 void oc_make_printable(char *text) {
-    for (; *text; text++)
-        if (iscntrl((unsigned char)*text))
-            *text = '?';
+    for (unsigned char *byte = (unsigned char *)text; *byte; byte++) {
+        /* UTF-8's U+0080 to U+009F command terminals too, and one of them ends a line. */
+        if (byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] <= 0x9f)
+            byte[0] = byte[1] = '?';
+        else if (iscntrl(*byte))
+            *byte = '?';
+    }
+}
+
+oc_printable_text oc_printable(const char *text) {
+    oc_printable_text copy;
+    snprintf(copy.text, sizeof copy.text, "%s", text);
+    oc_make_printable(copy.text);
+    return copy;
 }

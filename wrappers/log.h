@@ -16,4 +16,10 @@ int oc_log_exit(oc_status status);
 /* Replaces control characters, so that text from a file or a user stays on its one line. */
 void oc_make_printable(char *text);
 
+/* The same for a copy, which has room for any path. */
+typedef struct {
+    char text[4096];
+} oc_printable_text;
+oc_printable_text oc_printable(const char *text);
+
 #endif

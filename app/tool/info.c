@@ -20,7 +20,7 @@ static void print_fields(const field *fields, size_t count) {
     for (const field *line = fields; line < fields + count; line++) {
         printf("%-24s", line->label);
         if (line->text || isnan(line->number))
-            printf("%s\n", line->text ? line->text : "unknown");
+            printf("%s\n", line->text ? oc_printable(line->text).text : "unknown");
         else
             printf("%.15g\n", line->number);
     }

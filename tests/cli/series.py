@@ -72,7 +72,7 @@ def write_sigproc(samples=SAMPLES, kind="f", name="a.tim", **keys):
     """`kind` is a type code of the array module. A key whose value is None is left out."""
 
     def text(words):
-        return struct.pack("<i", len(words)) + words.encode()
+        return struct.pack("<i", len(words.encode())) + words.encode()
 
     data = array(kind, samples)
     header = text("HEADER_START")

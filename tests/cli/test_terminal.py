@@ -1,33 +1,16 @@
 """What a person sees: progress and candidates in a terminal, and nothing in a pipe."""
 
-import contextlib
-import fcntl
-import os
-import pty
 import re
-import struct
-import subprocess
-import termios
 
-from harness import BACKENDS, Case, case_arguments, command, devices_of, has_gpu, main
+from harness import BACKENDS, case_arguments, devices_of, has_gpu, main
+from terminals import TerminalCase
 
 ARGUMENTS = [*case_arguments("binary"), "-o", "result.cand"]
 
 
-class Terminal(Case):
+class Terminal(TerminalCase):
     def shown_in_terminal(self, columns):
-        ours, theirs = pty.openpty()
-        self.addCleanup(os.close, ours)
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
-        search = command("orbitcomb", "--backend", "cpu", *ARGUMENTS)
-        shown = b""
-        with subprocess.Popen(search, stdout=theirs, stderr=theirs) as process:
-            os.close(theirs)
-            with contextlib.suppress(OSError):  # how a terminal says that its writer is gone
-                while part := os.read(ours, 4096):
-                    shown += part
-        self.assertEqual(process.returncode, 0, shown)
-        return shown.decode()
+        return self.in_terminal("orbitcomb", "--backend", "cpu", *ARGUMENTS, columns=columns)
 
     def test_progress_then_the_range_and_the_best_candidates(self):
         pattern = (

@@ -1,7 +1,7 @@
 set(here ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR})
 register_test(faults_kills ${here}/kill_campaign.py --backend cpu --backend reference --kills 24
               --samples 16384 --templates 60)
-if(CMAKE_C_FLAGS MATCHES "-fsanitize") # whose run-time library must be the first to be loaded
+if(ORBITCOMB_SANITIZE) # whose run-time library must be the first to be loaded
   return()
 endif()
 add_library(failing_calls MODULE failing_calls.c)

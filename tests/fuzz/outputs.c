@@ -3,6 +3,7 @@
 #include "demod/merge.h"
 #include "demod/result_reader.h"
 #include "demod/witness_file.h"
+#include "followup/origin.h"
 #include "tests/fuzz/targets.h"
 #include "validator/check.h"
 #include "validator/compare.h"
@@ -91,6 +92,18 @@ static void judge(const char *path) {
     free(file.part.findings.items);
 }
 
+/* `report` and `export` take the search's options from the header. */
+static void follow_up(char *path) {
+    oc_origin origin;
+    bool answered;
+    char *words[] = {"report", path, "-i", "a.bin4", NULL};
+    const oc_status status =
+        oc_origin_parse("", (oc_option[]){{0}}, OC_COUNT_OF(words) - 1, words, &origin, &answered);
+    if (is_accepted(status, path))
+        assert(!answered && origin.request.settings.padding >= 1);
+    oc_origin_free(&origin);
+}
+
 void fuzz_result(const uint8_t *data, size_t size) {
     put_file("a.cand", data, size);
     oc_result_file file;
@@ -99,6 +112,7 @@ void fuzz_result(const uint8_t *data, size_t size) {
         if (file.part.template_count > 0)
             use_part(&file.part);
         judge("a.cand");
+        follow_up("a.cand");
     }
     free(file.part.findings.items);
 }

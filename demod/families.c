@@ -9,6 +9,7 @@
 enum {
     MOST_LINES = 1024,
     MOST_UNSEEN_LINES = 8,
+    MOST_IMAGES = 6,
     CLEAR_POWER = 3, /* noise averages this in eight given bins once in 20,000 tries */
     TOP_LEVEL = OC_LEVELS - 1,
 };
@@ -25,6 +26,7 @@ typedef struct {
     const oc_sighting *head;
     double spin_bins, spin_error_bins;
     uint32_t line_count;
+    double fading;              /* of the lines past the band: ln W(n) falls by this times n^2 */
     line lines[MOST_LINES + 1]; /* from 1 */
 } family;
 
@@ -63,6 +65,7 @@ static void trace_lines(const folder *self, family *own) {
     const uint32_t harmonics = own->head->row.harmonics;
     const double mean_power = own->head->sum / harmonics;
     uint32_t last_seen = harmonics;
+    own->fading = INFINITY;
     for (uint32_t n = 1; n <= oc_min_u32(MOST_LINES, 2 * oc_max_u32(last_seen, 2 * harmonics));
          n++) {
         const double line_bin = n * own->spin_bins;
@@ -75,6 +78,9 @@ static void trace_lines(const folder *self, family *own) {
         if (!seen)
             continue;
         last_seen = oc_max_u32(last_seen, n);
+        if ((n + 2) * own->spin_bins > self->band.harmonic_end)
+            own->fading =
+                fmin(own->fading, fmax(0, log(own->lines[1].power / seen->sum)) / (n * n));
         if (n > harmonics && seen->level == 0 && seen->sum > 2 * self->noise.sum[0]) {
             own->spin_bins = seen->bin / n;
             own->spin_error_bins = slack_bins(self) / n;
@@ -93,6 +99,11 @@ static double sideband_share(const folder *self, const oc_sighting *other, doubl
            sqrt(1 + other->doppler.wander * self->fft_length / self->resolution_bins);
 }
 
+static double wing_share(const folder *self, double gap_bins) {
+    const double gap_rad = M_PI * fmax(0, gap_bins) / self->resolution_bins;
+    return 1 / (1 + gap_rad * gap_rad);
+}
+
 static double gap_to_line_bins(const folder *self, const family *own, uint32_t n, double bin,
                                oc_smear smear) {
     return fabs(bin - n * own->spin_bins) - n * own->spin_error_bins - bin * smear.reach -
@@ -105,18 +116,33 @@ static double leakage(const folder *self, const family *own, uint32_t n, const o
                       double bin) {
     const oc_smear smear = oc_smear_between(own->lines[n].sighting, other);
     const double gap_bins = gap_to_line_bins(self, own, n, bin, smear);
-    const double gap_rad = M_PI * fmax(0, gap_bins) / self->resolution_bins;
     const double sweep_cycles = bin * smear.sweep / self->resolution_bins;
-    const double wing = 1 / (1 + gap_rad * gap_rad);
+    const double wing = wing_share(self, gap_bins);
     const double share =
         wing * sweep_cycles < 1 ? wing : fmin(wing, 3 / cbrt(sweep_cycles * sweep_cycles));
     return fmax(share, sideband_share(self, other, bin, gap_bins));
 }
 
+/* Harmonics past the Nyquist frequency come back as aliases, which no template makes sharp. */
+static double aliased_power(const folder *self, const family *own, const oc_sighting *other,
+                            double bin) {
+    const double speed =
+        fabs(other->doppler.mean) + other->doppler.wander + own->head->doppler.wander;
+    double power = 0;
+    for (int image = 2; image < 2 + MOST_IMAGES && isfinite(own->fading); image++) {
+        const double true_bin = floor(image / 2.0) * self->fft_length + (image % 2 ? bin : -bin);
+        const double n = round(true_bin / own->spin_bins);
+        const double gap_bins = fabs(true_bin - n * own->spin_bins) - n * own->spin_error_bins -
+                                true_bin * speed - slack_bins(self);
+        power += own->lines[1].power * exp(-own->fading * n * n) * wing_share(self, gap_bins);
+    }
+    return power;
+}
+
 static double power_from(const folder *self, const family *own, const oc_sighting *other,
                          uint32_t m) {
     const double below = floor(m * other->bin / own->spin_bins);
-    double power = 0;
+    double power = aliased_power(self, own, other, m * other->bin);
     for (uint32_t n = (uint32_t)fmin(below, MOST_LINES + 1); n <= below + 1 && n <= own->line_count;
          n++)
         power += n > 0 ? own->lines[n].power * leakage(self, own, n, other, m * other->bin) : 0;

@@ -8,9 +8,9 @@
 #include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
-enum { FIRST_KNOT_BIN = 4, NOISE_SEED = 1 };
+enum { FIRST_KNOT_BIN = 4, NOISE_SEED = 1, SECOND_PASS_BOXES = 8 };
 
-static const double clip_in_means = 4, margin_bins = 8;
+static const double clip_in_means = 4, first_margin_bins = 8, second_margin_bins = 12;
 
 typedef struct {
     uint32_t bin;
@@ -28,6 +28,7 @@ typedef struct {
     bool *is_zapped;
     knot *knots;
     uint32_t knot_count, most_window_bins;
+    double margin_bins;
     float *windows; /* one for each thread */
 } whitener;
 
@@ -92,7 +93,7 @@ static void measure_knot(void *context, unsigned thread, uint32_t place) {
     double sum = 0;
     for (uint32_t k = 0; k < count; k++)
         sum += oc_lesser(powers[k], clip);
-    const double level = sum / count / -expm1(-clip_in_means) * (1 + margin_bins / count);
+    const double level = sum / count / -expm1(-clip_in_means) * (1 + work->margin_bins / count);
     work->knots[place].gain = level > 0 ? (float)(1 / sqrt(level)) : 0;
 }
 
@@ -110,6 +111,12 @@ static void apply_gains(whitener *work) {
     }
 }
 
+static void divide_by_levels(whitener *work, double margin_bins, unsigned thread_count) {
+    work->margin_bins = margin_bins;
+    oc_parallel_for(thread_count, work->knot_count, measure_knot, work);
+    apply_gains(work);
+}
+
 static oc_status flatten(whitener *work, unsigned thread_count) {
     const oc_zaplist *zaplist = &work->task->zaplist;
     OC_NEW(work->is_zapped, work->sizes.bin_count);
@@ -122,8 +129,13 @@ static oc_status flatten(whitener *work, unsigned thread_count) {
     OC_NEW(work->knots, work->knot_count);
     OC_NEW(work->windows, (size_t)thread_count * work->most_window_bins);
     place_knots(work, work->knots);
-    oc_parallel_for(thread_count, work->knot_count, measure_knot, work);
-    apply_gains(work);
+    divide_by_levels(work, first_margin_bins, thread_count);
+
+    /* A window that is wide for its frequency reads high on red noise, but not once it is flat. */
+    while (work->knots[work->knot_count - 1].bin >
+           SECOND_PASS_BOXES * work->task->settings.box_bins)
+        work->knot_count--;
+    divide_by_levels(work, second_margin_bins, thread_count);
     return OC_OK;
 }
 

@@ -7,6 +7,9 @@
 /* As in docs/precise.md; a power is clipped at 4 / ln 2 times the median. */
 static const double margin_bins = 8, clip_in_means = 4;
 
+/* Low bins are levelled twice. A window `w` then acts as `2 w - w * w`, which scatters more. */
+static const double twice_boxes = 8, twice_margin_bins = 12, twice_variance = 5.0 / 3;
+
 /* The few tests in the narrowest windows have long tails, which one draw must not stand for. */
 static const double most_factor = 4;
 
@@ -36,14 +39,15 @@ double oc_whitening_factor(const oc_sizes *sizes, uint32_t level, uint32_t highe
     double bias = 0, variance = 0; /* of the level, averaged over the harmonics */
     for (uint32_t one = 1; one <= harmonics; one++) {
         const window own = window_at(sizes, one * spacing);
-        bias += margin_bins / width_of(own) / harmonics;
+        const bool is_twice = one * spacing <= twice_boxes * sizes->box_bins;
+        bias += (is_twice ? twice_margin_bins : margin_bins) / width_of(own) / harmonics;
         for (uint32_t other = 1; other <= harmonics; other++) {
             const window theirs = window_at(sizes, other * spacing);
             if (other * spacing > own.low && other * spacing < own.high)
                 bias += line_excess / width_of(own) / harmonics;
             const window both = {fmax(own.low, theirs.low), fmin(own.high, theirs.high)};
-            variance += fmax(0, width_of(both)) / width_of(own) / width_of(theirs) /
-                        (harmonics * harmonics);
+            variance += (is_twice ? twice_variance : 1) * fmax(0, width_of(both)) / width_of(own) /
+                        width_of(theirs) / (harmonics * harmonics);
         }
     }
     /* With a gamma distribution for the level, the whitened sum has a beta distribution. */

@@ -58,8 +58,7 @@ TEST(red_noise_and_an_offset_become_flat) {
     float *powers = powers_of(&task);
     require_mean_power(&task, powers, (oc_zap_band){100, 3900}, 0.015);
     require_mean_power(&task, powers, (oc_zap_band){25, 45}, 0.06);
-    /* Where the window is narrowed it reads high, as docs/precise.md says. */
-    require_mean_power(&task, powers, (oc_zap_band){1, 15}, 0.25);
+    require_mean_power(&task, powers, (oc_zap_band){1, 15}, 0.08);
     free(powers);
     free_task(&task);
 }

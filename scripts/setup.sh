@@ -7,6 +7,8 @@ build_packages=(build-essential cmake pkg-config libfftw3-dev libgsl-dev zlib1g-
     libjansson-dev opencl-c-headers libvkfft-dev libboinc-app-dev help2man giza-dev libsqlite3-dev)
 test_packages=(libcmocka-dev python3 python3-dev ocl-icd-libopencl1 pocl-opencl-icd oclgrind boinc-client
     iproute2 file locales)
+# shellcheck disable=SC2034 # for the scripts that source this
+campaign_python_packages=(numpy==2.4.6 matplotlib==3.11.2)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -10,7 +10,7 @@ find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT REQUIRED)
 add_library(oc_wrappers STATIC
   arguments.c background.c clock.c files.c hash.c library.c log.c memory.c process.c processor.c
   entropy.c real_fft.c status.c terminal.c threads.c
-  binary_file.c claim.c file_reading.c file_writing.c
+  binary_file.c claim.c file_reading.c file_writing.c starvation.c
   gpu/failure.c gpu/kernel_cache.c gpu/opencl.c gpu/opencl_calls.c gpu/opencl_program.c
   gpu/vkfft_plan.c gpu/wait.c)
 target_include_directories(oc_wrappers SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${VKFFT_INCLUDE_DIR})

@@ -1,5 +1,7 @@
 #include "wrappers/plot.h"
 
+#include "wrappers/starvation.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,20 +9,26 @@
 
 enum { GIZA_NAME_BYTES = 256, SVG_LIMIT_BYTES = 1 << 26 };
 
-/* Without memory giza leaves parts of the picture out, and only errno tells. */
-static oc_status draw_into(const char *path, double width, double height,
-                           void (*draw)(const void *), const void *content) {
-    errno = 0;
-    const bool is_open = giza_open_device_size("/svg", path, width, height, GIZA_UNITS_DEVICE) > 0;
-    bool lacked_memory = errno == ENOMEM;
-    if (is_open) {
-        if (!lacked_memory)
-            draw(content);
-        lacked_memory |= errno == ENOMEM;
-        giza_close_device();
-    }
-    return lacked_memory || errno == ENOMEM ? OC_FAIL(OC_ERROR_MEMORY, "out of memory for a plot")
-                                            : OC_OK;
+typedef struct {
+    const char *path;
+    double width, height;
+    void (*draw)(const void *);
+    const void *content;
+    bool lacked_memory;
+} picture;
+
+/* Without memory giza crashes, or leaves parts of the picture out. Then only errno tells. */
+static void draw_picture(void *context) {
+    picture *self = context;
+    const bool is_open =
+        giza_open_device_size("/svg", self->path, self->width, self->height, GIZA_UNITS_DEVICE) > 0;
+    self->lacked_memory = errno == ENOMEM;
+    if (!is_open || self->lacked_memory)
+        return;
+    self->draw(self->content);
+    self->lacked_memory = errno == ENOMEM;
+    giza_close_device();
+    self->lacked_memory |= errno == ENOMEM;
 }
 
 /* giza writes only to a named file, and does not report a failure to write it. */
@@ -35,9 +43,10 @@ oc_status oc_plot_svg(double width, double height, void (*draw)(const void *), c
         return OC_FAIL(OC_ERROR_IO, "%s: cannot make a scratch file there: %s", folder,
                        strerror(errno));
     close(file);
-    oc_status status = draw_into(path, width, height, draw, content);
-    if (status == OC_OK)
-        status = oc_read_file(path, SVG_LIMIT_BYTES, svg);
+    picture job = {path, width, height, draw, content};
+    const oc_status status = oc_survives_starvation(draw_picture, &job) && !job.lacked_memory
+                                 ? oc_read_file(path, SVG_LIMIT_BYTES, svg)
+                                 : OC_FAIL(OC_ERROR_MEMORY, "out of memory while drawing a plot");
     unlink(path);
     if (status == OC_OK && !strstr((const char *)svg->data, "</svg>"))
         return OC_FAIL(OC_ERROR_IO, "%s: a plot could not be written there", folder);

@@ -1,47 +1,36 @@
 #include "wrappers/real_fft.h"
 
-#include <errno.h>
+#include "wrappers/starvation.h"
+
 #include <fftw3.h>
-#include <pthread.h>
-#include <setjmp.h>
-#include <signal.h>
 
 /* FFTW has no way to report a failed allocation: it calls abort(), while it plans and also while it
- * transforms. What it had allocated until then is lost. */
-static _Thread_local sigjmp_buf *way_out_of_fftw;
+ * transforms. */
+typedef struct {
+    uint32_t length;
+    oc_real_fft *plan;
+    float *samples;
+    fftwf_complex *spectrum;
+} fftw_call;
 
-static void leave_fftw(int number) {
-    (void)number;
-    if (way_out_of_fftw && errno == ENOMEM)
-        siglongjmp(*way_out_of_fftw, 1);
+static void make_plan(void *context) {
+    fftw_call *call = context;
+    call->plan =
+        fftwf_plan_dft_r2c_1d((int)call->length, call->samples, call->spectrum, FFTW_ESTIMATE);
 }
 
-/* The handler is ours while any thread is in FFTW. */
-static void set_way_out(sigjmp_buf *way_out) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static unsigned threads_inside;
-    static struct sigaction usual;
-    pthread_mutex_lock(&lock);
-    way_out_of_fftw = way_out;
-    if (way_out && threads_inside++ == 0)
-        sigaction(SIGABRT, &(struct sigaction){.sa_handler = leave_fftw}, &usual);
-    if (!way_out && --threads_inside == 0)
-        sigaction(SIGABRT, &usual, NULL);
-    pthread_mutex_unlock(&lock);
-    errno = 0;
+static void execute(void *context) {
+    const fftw_call *call = context;
+    fftwf_execute_dft_r2c(call->plan, call->samples, call->spectrum);
 }
 
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
                                    oc_real_fft **plan) {
-    sigjmp_buf way_out;
+    fftw_call call = {length, NULL, samples, (fftwf_complex *)spectrum};
     *plan = NULL;
-    if (sigsetjmp(way_out, 1)) {
-        set_way_out(NULL);
+    if (!oc_survives_starvation(make_plan, &call))
         return OC_FAIL(OC_ERROR_MEMORY, "out of memory while planning an FFT of length %u", length);
-    }
-    set_way_out(&way_out);
-    *plan = fftwf_plan_dft_r2c_1d((int)length, samples, (fftwf_complex *)spectrum, FFTW_ESTIMATE);
-    set_way_out(NULL);
+    *plan = call.plan;
     return *plan ? OC_OK : OC_FAIL(OC_ERROR_OTHER, "FFTW has no plan for length %u", length);
 }
 
@@ -50,15 +39,8 @@ oc_status oc_real_fft_failure(void) {
 }
 
 oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum) {
-    sigjmp_buf way_out;
-    if (sigsetjmp(way_out, 1)) {
-        set_way_out(NULL);
-        return oc_real_fft_failure();
-    }
-    set_way_out(&way_out);
-    fftwf_execute_dft_r2c(plan, samples, (fftwf_complex *)spectrum);
-    set_way_out(NULL);
-    return OC_OK;
+    fftw_call call = {0, plan, samples, (fftwf_complex *)spectrum};
+    return oc_survives_starvation(execute, &call) ? OC_OK : oc_real_fft_failure();
 }
 
 /* Re X[k] - Im X[k], for all k below `length`. */

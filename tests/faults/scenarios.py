@@ -91,6 +91,10 @@ SCENARIOS = [
     Scenario("search own bank", f"{OWN_BANK} {SERIES} -o a.cand", "a.cand"),
     validator("check ../brp4.gz"),
     validator(f"compare ../brp4.cand ../brp4.gz {SETTINGS} {WORKUNIT}"),
+    Scenario(
+        "audit precise",
+        f"orbitcomb-validator audit --full ../precise.cand {SETTINGS} {SERIES}",
+    ),
     validator(f"audit ../brp4.gz --witness-file ../brp4.wit {SETTINGS} {WORKUNIT}"),
     tool("synth --samples 4096 -o a.bin4 --tone 60,1 --bank bank --zaplist zap", "a.bin4 bank zap"),
     Scenario("synth .dat", "orbitcomb-tool synth --samples 4096 -o a.dat", "a.dat a.inf"),

@@ -46,17 +46,28 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
     return OC_OK;
 }
 
+/* The host already catches Ctrl-C, which therefore leaves no lock file behind. */
+static oc_status run_claimed(const oc_job *job, oc_engine *engine, oc_pacing pacing,
+                             oc_host *host) {
+    const char *checkpoint_path = job->request.checkpoint_path;
+    oc_claim claim;
+    OC_TRY(oc_claim_take(checkpoint_path, &claim));
+    const oc_status status = oc_job_run(job, engine, pacing, host);
+    if (status == OC_OK && checkpoint_path)
+        oc_remove_file(checkpoint_path);
+    oc_claim_release(&claim);
+    return status;
+}
+
 static oc_status search(const command_line *line, const oc_job *job) {
     oc_engine *engine;
     OC_TRY(oc_open_engine(&line->engine, &engine));
     oc_log_engine(engine);
     oc_standalone_host standalone =
         oc_standalone_host_start(job, line->checkpoint_interval_seconds);
-    const oc_status status = oc_job_run(job, engine, line->pacing, &standalone.host);
+    const oc_status status = run_claimed(job, engine, line->pacing, &standalone.host);
     oc_standalone_host_finish(&standalone);
     oc_engine_close(engine);
-    if (status == OC_OK && job->request.checkpoint_path)
-        oc_remove_file(job->request.checkpoint_path);
     return status;
 }
 
@@ -80,14 +91,11 @@ static oc_status run_standalone(const command_line *line) {
         request.checkpoint_path = default_checkpoint(request.outputs, default_path);
     OC_TRY(oc_job_check_outputs(&request));
     OC_TRY(oc_checkpoint_check_kind(request.checkpoint_path));
-    oc_claim claim;
-    OC_TRY(oc_claim_take(request.checkpoint_path, &claim));
     oc_job job;
     oc_status status = oc_job_open(&request, &job);
     if (status == OC_OK)
         status = search(line, &job);
     oc_job_close(&job);
-    oc_claim_release(&claim);
     return status;
 }
 

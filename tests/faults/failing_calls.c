@@ -2,7 +2,7 @@
  *
  *   FAULT_CALLS   the functions to count, such as " write rename "
  *   FAULT_AT      which of those calls is struck, from 1
- *   FAULT_ACTION  "once", "onward" (all later calls fail too), or a signal's number to raise
+ *   FAULT_ACTION  a signal's number to raise in place of failing; "onward" strikes later calls too
  *   FAULT_TRACE   a descriptor that gets a line for each counted call: its name, and its place
  *   FAULT_LOCALE  if set, the user's locale is adopted, as a library might do */
 #include <dlfcn.h>
@@ -44,7 +44,7 @@ static long number_in(const char *variable) {
 __attribute__((constructor)) static void start(void) {
     void *frame;
     const char *action = getenv("FAULT_ACTION");
-    fails_onward = action && strcmp(action, "onward") == 0;
+    fails_onward = action && strstr(action, "onward");
     struck_signal = number_in("FAULT_ACTION");
     struck_call = number_in("FAULT_AT");
     trace_descriptor = number_in("FAULT_TRACE");

@@ -60,6 +60,12 @@ class Stopping(SmallJob):
                 self.assert_finishes(self.job, "Resuming workunit 1 of 1 after [1-9]")
                 self.assert_files("0.cand")
 
+    def test_a_signal_that_arrives_twice_still_saves(self):
+        """As `timeout` sends it: here the second one arrives during the last save."""
+        line = command("orbitcomb", *self.job, *EVERY_TEMPLATE)
+        faults = striking("rename", 20, f"{signal.SIGTERM:d} onward")
+        self.assertEqual(subprocess.run(line, env=faults, check=False).returncode, EXIT_STOPPED)
+
     def test_nohup_is_heeded(self):
         nohup = functools.partial(signal.signal, signal.SIGHUP, signal.SIG_IGN)
         done = self.signal_part_way(self.job, signal.SIGHUP, preexec_fn=nohup)

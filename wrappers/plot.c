@@ -17,7 +17,7 @@ typedef struct {
     bool lacked_memory;
 } picture;
 
-/* Without memory giza crashes, or leaves parts of the picture out. Then only errno tells. */
+/* Without memory giza crashes, or leaves parts of the picture out. */
 static void draw_picture(void *context) {
     picture *self = context;
     const bool is_open =
@@ -29,6 +29,21 @@ static void draw_picture(void *context) {
     self->lacked_memory = errno == ENOMEM;
     giza_close_device();
     self->lacked_memory |= errno == ENOMEM;
+}
+
+/* giza tells of a failure only by printing it. */
+static bool draw_with_memory(picture *job) {
+    char complaints[512] = "";
+    FILE *usual = stderr, *listener = fmemopen(complaints, sizeof complaints - 1, "w");
+    if (!listener)
+        return false;
+    setbuf(listener, NULL);
+    stderr = listener;
+    const bool survived = oc_survives_starvation(draw_picture, job);
+    stderr = usual;
+    fclose(listener);
+    fputs(complaints, stderr);
+    return survived && !job->lacked_memory && !strstr(complaints, "out of memory");
 }
 
 /* giza writes only to a named file, and does not report a failure to write it. */
@@ -44,7 +59,7 @@ oc_status oc_plot_svg(double width, double height, void (*draw)(const void *), c
                        strerror(errno));
     close(file);
     picture job = {path, width, height, draw, content};
-    const oc_status status = oc_survives_starvation(draw_picture, &job) && !job.lacked_memory
+    const oc_status status = draw_with_memory(&job)
                                  ? oc_read_file(path, SVG_LIMIT_BYTES, svg)
                                  : OC_FAIL(OC_ERROR_MEMORY, "out of memory while drawing a plot");
     unlink(path);

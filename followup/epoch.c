@@ -3,6 +3,12 @@
 #include <math.h>
 #include <stdio.h>
 
+const char *oc_frame_name(const oc_observation *series) {
+    if (series->is_barycentred)
+        return "barycentric";
+    return series->format == OC_FORMAT_WORKUNIT ? "unknown" : "topocentric";
+}
+
 oc_mjd oc_mjd_after_start(const oc_observation *series, double offset_s) {
     const double days = series->start_day_fraction + offset_s / 86400;
     const double sign = series->start_mjd_day + days < 0 ? -1 : 1;

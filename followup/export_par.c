@@ -14,9 +14,10 @@ static void print_comments(FILE *stream, const timing_model *model) {
     fprintf(stream, "# Orbitcomb %s, row %u: S/N %.1f in %.6g s.\n", OC_VERSION,
             refined->row_number, oc_adopted(refined)->signal_to_noise, oc_span_s(model->series));
     if (!model->series->is_barycentred)
-        fputs("# The input was topocentric, and so are F0 and the epochs: they hold for its times\n"
-              "# as they are, with no barycentric or clock correction.\n",
-              stream);
+        fprintf(stream,
+                "# The input's frame is %s. F0 and the epochs hold for its times as they\n"
+                "# are, with no barycentric or clock correction.\n",
+                oc_frame_name(model->series));
     if (refined->motion != OC_ISOLATED && !refined->is_orbit_measured)
         fputs("# The data leave the orbit poorly constrained. This one folds them, but predicts\n"
               "# nothing outside them.\n",

@@ -57,8 +57,7 @@ static void print_csv(FILE *stream, const void *content) {
         fprintf(stream, "%u", refined->row_number);
         print_text_cell(stream, series->source);
         print_text_cell(stream, study->job.request.inputs.items[0]);
-        fprintf(stream, ",%s,%s", series->is_barycentred ? "barycentric" : "topocentric",
-                oc_mjd_after_start(series, 0).text);
+        fprintf(stream, ",%s,%s", oc_frame_name(series), oc_mjd_after_start(series, 0).text);
         print_number_cell(stream, series->dm_pc_per_cm3, 12);
         fprintf(stream, ",%.15g,%g,%u,%g,%g", row->frequency_hz, row->power, row->harmonics,
                 row->significance, oc_corrected_significance(&study->trials, row->significance));

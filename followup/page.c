@@ -1,5 +1,6 @@
 #include "followup/page.h"
 
+#include "followup/epoch.h"
 #include "followup/page_candidate.h"
 #include "followup/sky.h"
 
@@ -43,8 +44,8 @@ static void print_summary(FILE *page, const oc_study *study) {
     else
         fprintf(page, "<p><b>%u of %u rows %s significant</b> after allowing for all trials.",
                 significant, candidates->count, significant == 1 ? "is" : "are");
-    fprintf(page, " Times and frequencies are %s.</p>\n",
-            study->series.is_barycentred ? "barycentric" : "topocentric");
+    fprintf(page, " The frame of times and frequencies is %s.</p>\n",
+            oc_frame_name(&study->series));
     for (uint32_t place = 0; place < study->cautions.count; place++) {
         fputs("<p class=\"caution\">", page);
         oc_html_text(page, study->cautions.texts[place]);
@@ -101,9 +102,7 @@ static void print_observation(FILE *page, const oc_observation *series) {
         oc_html_fact(page, "Position (J2000)", "%s %s",
                      oc_sexagesimal_of(series->right_ascension_hhmmss).text,
                      oc_sexagesimal_of(series->declination_ddmmss).text);
-    oc_html_fact(page, "Start (MJD)", "%.6f, %s",
-                 series->start_mjd_day + series->start_day_fraction,
-                 series->is_barycentred ? "barycentric" : "topocentric");
+    oc_html_fact(page, "Start (MJD)", "%.6f", series->start_mjd_day + series->start_day_fraction);
     oc_html_fact(page, "Length, less final padding", "%.6g s", oc_span_s(series));
     oc_html_fact(page, "Samples", "%u of %.6g &micro;s", series->sample_count, series->sample_us);
     if (!isnan(series->dm_pc_per_cm3))

@@ -1,4 +1,5 @@
 #include "app/tool/commands.h"
+#include "followup/epoch.h"
 #include "followup/exports.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
@@ -82,9 +83,9 @@ static oc_status export_rows(const oc_origin *origin, exporter *work) {
         oc_log(OC_LOG_WARNING, "%s has no rows", origin->result_path);
     else if (!work->study->series.is_barycentred)
         oc_log(OC_LOG_WARNING,
-               "%s is topocentric, and so are the exported frequencies and epochs; "
+               "%s: its frame is %s, and so is that of the exported frequencies and epochs; "
                "fold with them without barycentring",
-               origin->request.inputs.items[0]);
+               origin->request.inputs.items[0], oc_frame_name(&work->study->series));
     OC_TRY(oc_study_refine(work->study, false));
     return for_each_file(work, write_file);
 }

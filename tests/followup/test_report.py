@@ -174,7 +174,7 @@ class Report(FollowUpCase):
         self.assertNotIn("signal of row 1", page.text)
         self.assertNotIn("An orbit is needed", page.text)
         self.assertTrue(page.fact("Spin frequency (Hz)").startswith("6.10"))
-        self.assertIn("topocentric", page.fact("Start (MJD)"))
+        self.assertIn("frequencies is topocentric", page.text)
 
 
 if __name__ == "__main__":

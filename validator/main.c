@@ -134,7 +134,8 @@ static oc_status audit(const command_line *line, uint32_t result_count) {
     if (result_count == 0 || request->inputs.count != result_count ||
         !oc_job_request_has_bank(request))
         return OC_WRONG_USE(
-            "audit needs a bank (-t or --pb-min), and a workunit (-i) for each result");
+            "audit needs a workunit (-i) for each result, and a bank (-t or --pb-min); for "
+            "isolated pulsars that is a file with the line 1000 0 0");
     if (line->full && line->sample_size)
         return OC_WRONG_USE("--full and --sample exclude each other");
     if (request->witness_paths.count != result_count &&

@@ -97,9 +97,10 @@ static void show_result(oc_host *host, const char *path, const oc_result *result
         return;
     const oc_sizes *sizes = &result->sizes;
     if (!oc_band_is_empty(sizes->band))
-        printf("Searched %.4g to %.5g Hz with %u templates. ",
+        printf("Searched %.4g to %.5g Hz with %u template%s. ",
                oc_bin_frequency_hz(sizes, sizes->band.first_bin),
-               oc_bin_frequency_hz(sizes, sizes->band.fundamental_end - 1), result->template_count);
+               oc_bin_frequency_hz(sizes, sizes->band.fundamental_end - 1), result->template_count,
+               result->template_count == 1 ? "" : "s");
     printf("Wrote %u candidates to %s\n", result->candidates.count, oc_printable(path).text);
     if (result->candidates.count == 0)
         return;

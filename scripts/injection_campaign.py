@@ -64,7 +64,7 @@ def parse_arguments() -> argparse.Namespace:
     reporter.set_defaults(run=report)
     add = reporter.add_argument
     add("measurements", type=whole_path, nargs="+")
-    add("--figure", type=new_path, help="a picture to write, such as docs/injections.png")
+    add("--figure", type=new_path, help="a PNG to write, such as docs/injections.png")
     add("--spin-only", action="store_true", help="a row at a harmonic does not count")
     return parser.parse_args()
 

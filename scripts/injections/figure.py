@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image
 
 from .record import METHODS
 from .shares import Band
 
-COLUMNS, PANEL_INCHES, DOTS_PER_INCH = 4, (2.6, 1.9), 90
+COLUMNS, PANEL_INCHES, DOTS_PER_INCH, COLOUR_COUNT = 4, (2.6, 1.9), 110, 64
 STYLES = (("#d55e00", "s--", 0.992), ("#0072b2", "o-", 1.008))  # the nudge parts equal points
 
 
@@ -40,5 +41,6 @@ def plot(campaigns: list[tuple[str, list[Band]]], path: Path) -> None:
         part.supylabel("Pulsars found, %", size=10)
         for place, band in enumerate(bands):
             plot_band(part.add_subplot(row_count, COLUMNS, place + 1), band)
-        part.axes[0].legend(loc="lower right", frameon=False, fontsize=9)
-    figure.savefig(path, dpi=DOTS_PER_INCH)
+        part.axes[-1].legend(loc="lower right", frameon=False, fontsize=9)
+    figure.savefig(path, dpi=DOTS_PER_INCH, format="png")
+    Image.open(path).convert("RGB").quantize(COLOUR_COUNT).save(path, "png", optimize=True)

@@ -80,7 +80,7 @@ static oc_status make_room(reader *file) {
         return too_large(file);
     if (file->take && file->bytes.data && file->bytes.size == file->capacity)
         OC_TRY(hand_over(file));
-    if (file->bytes.size == file->capacity) {
+    if (!file->bytes.data || file->bytes.size == file->capacity) {
         file->capacity = file->capacity ? 4 * file->capacity : FIRST_CAPACITY;
         if (file->capacity >= file->limit_bytes)
             file->capacity = file->limit_bytes + 1;

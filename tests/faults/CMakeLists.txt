@@ -2,6 +2,7 @@ set(here ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR})
 register_test(faults_kills ${here}/kill_campaign.py --backend cpu --backend reference --kills 24
               --samples 16384 --templates 60)
 if(ORBITCOMB_SANITIZE) # whose run-time library must be the first to be loaded
+  register_test(faults_injected sh -c "echo 'skipped: this build has sanitizers' && exit 77")
   return()
 endif()
 add_library(failing_calls MODULE failing_calls.c)

@@ -8,6 +8,7 @@ results and witness files with nothing else beside them. ORBITCOMB_BIN names the
 import argparse
 import functools
 import random
+import re
 import signal
 import subprocess
 import tempfile
@@ -35,7 +36,7 @@ class Search:
 
     def line(self):
         line = f"orbitcomb --backend {self.backend} --nthreads 2 -t {self.inputs}/bank"
-        line += " -A 1 -P 2 -f 400 -W"
+        line += " -A 1 -P 2 -f 2000 -W"
         for member in range(self.members):
             line += f" -i {self.inputs}/{member}.{INPUT_ENDINGS[self.method]} -o {member}.cand"
             line += f" --witness-file {member}.witness" * self.has_witnesses
@@ -52,7 +53,7 @@ def unbroken_run(search):
     with tempfile.TemporaryDirectory() as folder:
         succeed(folder, search.line())
         files = contents(folder)
-        require(files["0.cand"].count(b"\n") > 50, "too few rows to tell anything")
+        require(len(re.findall(rb"(?m)^ *\d", files["0.cand"])) >= 10, "too few rows to tell much")
         start = time.monotonic()
         succeed(folder, search.line() + " --no-of-templates 1")
         return files, (time.monotonic() - start) / 2

@@ -20,10 +20,11 @@ from scenarios import CHECKPOINT, SCENARIOS, make_inputs, striking
 
 MEMORY_CALLS = "malloc calloc realloc memalign posix_memalign mmap pthread_create"
 FILE_CALLS = "open fopen mkstemps read pread write fsync close rename fcntl"
+FILE_WORDS = "No space|Read-only|Input/output|Too many open|plot could not be written"
 # Each kind's calls, actions, exit code, and the words that its error must have.
 KINDS = {
     "memory": (MEMORY_CALLS, ("once", "onward"), 1, "memory"),
-    "files": (FILE_CALLS, ("once", "onward"), 3, "No space|Read-only|Input/output|Too many open"),
+    "files": (FILE_CALLS, ("once", "onward"), 3, FILE_WORDS),
     "kill": ("write fsync rename close", (int(signal.SIGKILL),), -signal.SIGKILL, ""),
 }
 CANNOT_TELL = 3

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from folders import contents, succeed
-from harness import BACKEND, Case, case_arguments, main
+from harness import BACKEND, Case, case_arguments, main, skip_all
 from scenarios import SCENARIOS, make_inputs, striking
 
 
@@ -48,4 +48,6 @@ class Locale(Case):
 
 
 if __name__ == "__main__":
+    if not Path("/usr/share/i18n/locales/de_DE").exists():
+        skip_all("the package locales is not installed")
     main()

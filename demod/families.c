@@ -203,14 +203,18 @@ static const oc_sighting *slowest_true_spin(const folder *self, const oc_sightin
     return head;
 }
 
-/* An odd fraction of the spin rounds the same lines to other bins, and can win by that luck. */
-static const oc_sighting *undo_odd_fraction(const folder *self, const oc_sighting *head) {
-    for (size_t place = 1; place < OC_COUNT_OF(ratios) && 2 * ratios[place] <= head->row.harmonics;
+/* A fraction of the spin can win by luck: half of it with noise in its odd harmonics, and an odd
+ * fraction by rounding the same lines to other bins. */
+static const oc_sighting *undo_fraction(const folder *self, const oc_sighting *head) {
+    for (size_t place = 0; place < OC_COUNT_OF(ratios) && ratios[place] <= head->row.harmonics;
          place++) {
         const uint32_t level = (uint32_t)ilogb(2 * (head->row.harmonics / ratios[place]) - 1);
         const oc_sighting *faster =
             oc_strongest_near(&self->sightings, level, head->bin * ratios[place], slack_bins(self));
-        if (faster && faster->sum > 0.8 * head->sum &&
+        const double least_sum = ratios[place] == 2
+                                     ? fmax(0.7 * head->sum, head->sum - self->noise.sum[level])
+                                     : 0.8 * head->sum;
+        if (faster && faster->sum > least_sum &&
             unexplained_sum(self, faster, 0) > 0.8 * faster->sum)
             return faster;
     }
@@ -246,7 +250,7 @@ static oc_status fold(folder *self, oc_findings findings, const oc_sizes *sizes)
         const double threshold = self->noise.sum[sighting->level];
         if (unexplained_sum(self, sighting, threshold) <= threshold)
             continue;
-        const oc_sighting *head = slowest_true_spin(self, undo_odd_fraction(self, sighting));
+        const oc_sighting *head = slowest_true_spin(self, undo_fraction(self, sighting));
         family *own = &self->families[self->family_count++];
         *own = (family){head, head->bin, slack_bins(self) / head->row.harmonics};
         trace_lines(self, own);

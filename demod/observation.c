@@ -166,3 +166,11 @@ bool oc_observation_uses_file(const char *input_path, const char *path) {
     const oc_presto_names names = oc_presto_names_of(input_path);
     return oc_same_file(names.dat, path) || oc_same_file(names.inf, path);
 }
+
+uint32_t oc_count_before_padding(const float *samples, uint32_t count) {
+    uint32_t end = count - 1;
+    while (end > 0 && samples[end - 1] == samples[count - 1])
+        end--;
+    const bool is_long = count - end >= 64 && count - end >= count / 100;
+    return is_long && end >= 64 && end >= count / 8 ? end : count;
+}

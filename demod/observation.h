@@ -76,4 +76,8 @@ oc_status oc_observation_add_stretch(oc_observation *observation, oc_stretch str
 /* Whether writing `path` would replace a file of the observation named `input_path`. */
 bool oc_observation_uses_file(const char *input_path, const char *path);
 
+/* Workunits are padded with a constant and do not say so. Returns where a long constant run at the
+ * end begins, or else `count`. */
+uint32_t oc_count_before_padding(const float *samples, uint32_t count);
+
 #endif

@@ -21,7 +21,7 @@ typedef struct {
     const oc_task *task;
     oc_sizes sizes; /* of the whitening's own transform */
     const oc_stretch *stretches;
-    uint32_t stretch_count, real_count;
+    uint32_t stretch_count, real_end, real_count;
     float *padded;
     oc_complex *spectrum;
     oc_real_fft *fft;
@@ -36,13 +36,20 @@ static double stretch_mean(const float *series, oc_stretch stretch) {
     double sum = 0;
     for (uint32_t n = stretch.first; n < stretch.end; n++)
         sum += series[n];
-    return sum / (stretch.end - stretch.first);
+    return sum / oc_max_u32(stretch.end - stretch.first, 1);
+}
+
+/* Empty if it lies in the final padding. */
+static oc_stretch stretch_at(const whitener *work, uint32_t place) {
+    const oc_stretch stretch = work->stretches[place];
+    return (oc_stretch){stretch.first,
+                        oc_max_u32(stretch.first, oc_min_u32(stretch.end, work->real_end))};
 }
 
 static void centre_stretches(whitener *work) {
     const float *series = work->task->series;
     for (uint32_t place = 0; place < work->stretch_count; place++) {
-        const oc_stretch stretch = work->stretches[place];
+        const oc_stretch stretch = stretch_at(work, place);
         const double mean = stretch_mean(series, stretch);
         for (uint32_t n = stretch.first; n < stretch.end; n++)
             work->padded[n] = (float)(series[n] - mean);
@@ -144,7 +151,7 @@ static void take_series(const whitener *work) {
     const double gain = sqrt(task->sizes.fft_length) / work->sizes.fft_length;
     memset(task->series, 0, task->sizes.sample_count * sizeof *task->series);
     for (uint32_t place = 0; place < work->stretch_count; place++)
-        for (uint32_t n = work->stretches[place].first; n < work->stretches[place].end; n++)
+        for (uint32_t n = work->stretches[place].first; n < stretch_at(work, place).end; n++)
             task->series[n] = (float)(work->padded[n] * gain);
 }
 
@@ -160,7 +167,8 @@ static oc_status whiten(whitener *work, unsigned thread_count) {
     OC_TRY(oc_real_fft_forward(work->fft, work->padded, work->spectrum));
     OC_TRY(oc_task_poll(task));
     OC_TRY(flatten(work, thread_count));
-    const oc_zap_noise noise = {NOISE_SEED, sqrt(sizes->fft_length / 2.0 / work->real_count)};
+    const oc_zap_noise noise = {NOISE_SEED,
+                                sqrt(sizes->fft_length / 2.0 / oc_max_u32(work->real_count, 1))};
     OC_TRY(oc_fill_bands(task, sizes, noise, work->spectrum));
     work->spectrum[0] = work->spectrum[sizes->bin_count - 1] = (oc_complex){0, 0};
     OC_TRY(oc_task_poll(task));
@@ -175,6 +183,7 @@ oc_status oc_whiten_precisely(const oc_task *task, unsigned thread_count) {
         .task = task,
         .stretches = task->stretch_count ? task->stretches : &whole,
         .stretch_count = oc_max_u32(task->stretch_count, 1),
+        .real_end = oc_count_before_padding(task->series, task->sizes.sample_count),
     };
     oc_settings unpadded = task->settings;
     unpadded.padding = 1;

@@ -93,14 +93,10 @@ oc_status oc_study_open(const oc_origin *origin, const char *rows, oc_study **op
     return OC_OK;
 }
 
-/* Workunits are padded with a constant and do not say so. It must not count as observing time. */
+/* It must not count as observing time. */
 static void drop_final_padding(oc_observation *series) {
-    const uint32_t count = series->sample_count;
-    uint32_t end = count - 1;
-    while (end > 0 && series->samples[end - 1] == series->samples[count - 1])
-        end--;
-    if (count - end < oc_max_u32(64, count / 100) || end < oc_max_u32(64, count / 8) ||
-        end <= series->stretches->first)
+    const uint32_t end = oc_count_before_padding(series->samples, series->sample_count);
+    if (end <= series->stretches->first)
         return;
     series->sample_count = end;
     while (series->stretches[series->stretch_count - 1].first >= end)

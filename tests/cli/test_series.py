@@ -199,8 +199,8 @@ class Methods(SeriesCase):
                 [series, "-f", 250, "-P", 1, "-A", 0.5, "-B", 300],
                 "-f 250 -A 0.5 -P 1 -B 300 -W --method precise",
             ),
-            ([series, *BRP4], "-f 250 -A 0.04 -P 1 -B 100 -W"),
-            ([series, *BRP4, "-B", 1000], "-f 250 -A 0.04 -P 1 -B 1000 -W"),
+            ([series, *BRP4], "-f 250 -A 0.04 -P 1 -B 100 -W --method brp4"),
+            ([series, *BRP4, "-B", 1000], "-f 250 -A 0.04 -P 1 -B 1000 -W --method brp4"),
         ):
             self.assertEqual(self.header_of("-i", *arguments)["Options"], expected)
 

@@ -86,6 +86,20 @@ TEST(padding_takes_no_part) {
     require_flat(broken);
 }
 
+TEST(a_constant_tail_is_padding) {
+    const oc_stretch stretch = {0, 340000};
+    oc_task told = noise_task(0, 0), untold = noise_task(0, 0);
+    told.stretches = &stretch;
+    told.stretch_count = 1;
+    for (uint32_t n = stretch.end; n < SAMPLE_COUNT; n++)
+        untold.series[n] = 7;
+    require_ok(oc_whiten(&told, 1));
+    require_ok(oc_whiten(&untold, 1));
+    assert_memory_equal(told.series, untold.series, SAMPLE_COUNT * sizeof(float));
+    free_task(&told);
+    free_task(&untold);
+}
+
 TEST(zeros_stay_finite) {
     oc_task task = blank_task(oc_default_precise_settings, 1000, 128);
     require_ok(oc_whiten(&task, 1));
@@ -99,6 +113,7 @@ int main(void) {
         cmocka_unit_test(white_noise_stays_flat),
         cmocka_unit_test(red_noise_and_an_offset_become_flat),
         cmocka_unit_test(padding_takes_no_part),
+        cmocka_unit_test(a_constant_tail_is_padding),
         cmocka_unit_test(zeros_stay_finite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

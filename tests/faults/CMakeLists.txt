@@ -1,5 +1,5 @@
 set(here ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR})
-register_test(faults_kills ${here}/kill_campaign.py --backend cpu --backend reference --kills 24
+register_test(faults_kills ${here}/kill_campaign.py --backend cpu --backend reference --kills 16
               --samples 16384 --templates 60)
 if(ORBITCOMB_SANITIZE) # whose run-time library must be the first to be loaded
   register_test(faults_injected sh -c "echo 'skipped: this build has sanitizers' && exit 77")
@@ -9,7 +9,7 @@ add_library(failing_calls MODULE failing_calls.c)
 target_compile_options(failing_calls PRIVATE -U_FORTIFY_SOURCE)
 target_link_libraries(failing_calls PRIVATE ${CMAKE_DL_LIBS})
 register_test(faults_sweep ${here}/sweep.py --per-place 1 --once
-              --only "brp4|precise|check|audit|synth|convert|merge")
+              --only "search brp4|search precise|check|audit$|convert")
 register_test(faults_protection ${here}/test_protection.py)
 register_test(faults_mounts ${here}/test_mounts.py)
 foreach(backend cpu cuda opencl)

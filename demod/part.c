@@ -4,6 +4,7 @@
 #include "demod/finished_file.h"
 #include "demod/observation.h"
 #include "demod/precise_orbit.h"
+#include "wrappers/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -90,6 +91,7 @@ static oc_status take_identity(const char *text, oc_part *part) {
                       (uint32_t)values[BANK],
                       {(float)values[F0], (float)values[ALARM], (float)values[PADDING],
                        (uint32_t)values[BOX], .method = (oc_method)values[METHOD]}};
+    OC_NEW(part->findings.items, 1); /* a part may have no peaks, and NULL + 0 is undefined */
     return oc_compute_sizes(&part->settings, (uint32_t)values[SAMPLES], values[SAMPLE_US],
                             &part->sizes);
 }

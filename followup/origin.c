@@ -104,6 +104,19 @@ static oc_status parse(oc_command command, int argc, char **argv, oc_origin *ori
     return status;
 }
 
+/* A result may come from a stranger, and so gets no say in files or this command's own options. */
+static oc_status check_header_words(int count, char **words, oc_origin *origin) {
+    bool answered;
+    OC_TRY(parse((oc_command){""}, count, words, origin, &answered));
+    const oc_job_request *request = &origin->request;
+    if (answered || request->inputs.count > 0 || request->witness_paths.count > 0 ||
+        request->bank_path || request->zaplist_path)
+        return OC_FAIL(OC_ERROR_VALUE, "it asks for help, or names a file");
+    if (strcmp(words[count - 1], "--") == 0) /* the user's options would become operands */
+        return OC_FAIL(OC_ERROR_VALUE, "it ends with --");
+    return OC_OK;
+}
+
 /* The header's options come first, so that the user's override them. */
 static oc_status parse_with_header(oc_command command, int argc, char **argv, char **words,
                                    oc_origin *origin) {
@@ -117,14 +130,13 @@ static oc_status parse_with_header(oc_command command, int argc, char **argv, ch
     char *rest = memcpy(origin->option_words, origin->header.options, OC_HEADER_VALUE_BYTES);
     for (char *word; (word = strtok_r(rest, " ", &rest));)
         words[count++] = word;
-    /* A result may come from a stranger, and so gets no say in this command's own options. */
-    bool answered;
-    const oc_status status = parse((oc_command){""}, count, words, origin, &answered);
+    const oc_status status = check_header_words(count, words, origin);
     if (status == OC_ERROR_MEMORY)
         return status;
-    if (status != OC_OK || answered)
+    if (status != OC_OK)
         return OC_FAIL(OC_ERROR_VALUE, "%s: its Options line is not a search's: %s", result_path,
-                       status != OC_OK ? oc_error_message() : "it asks for help");
+                       oc_error_message());
+    bool answered;
     words[1] = argv[0];
     memcpy(words + count, argv + 1, (size_t)(argc - 1) * sizeof *words);
     return parse(command, count + argc - 2, words + 1, origin, &answered);

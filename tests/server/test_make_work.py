@@ -103,6 +103,16 @@ class MakeWork(ProjectCase):
             self.assertRegex(str(word), r"\A[A-Za-z0-9_./+ -]+\Z")
         self.assertIn((odd,), self.project.query("SELECT workunit FROM searches"))
 
+    def test_header_text_and_the_banks_name_stay_text_up_to_the_list(self):
+        odd = "=x'); DROP TABLE jobs; -- <a>&\"$(touch x)`"
+        synthesize("more/odd.bin4", 4, amplitude=0.2, source=odd)
+        bank = Path(shutil.copy("orbits.bank", odd)).resolve()
+        (job,) = self.project.make_work("more", "-t", bank)
+        self.assertNotIn("DROP", str(job))
+        self.assert_exit(self.project.assimilate(job, self.project.compute(job)), 0)
+        self.assertEqual(self.project.listed("candidates")[0]["source"], f"'{odd}")
+        self.assertEqual(list(Path().rglob("x")), [])
+
     def test_bad_orders_are_refused(self):
         self.assert_refuses(["-f", "1'"], EXIT_VALUE, "--f0", "only letters")
         self.assert_refuses(["-f", " 1"], EXIT_VALUE, "--f0", "only letters")

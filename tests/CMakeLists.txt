@@ -78,6 +78,14 @@ add_test_file(backend/test_symmetries.c BACKENDS reference ${cpus})
 add_test_file(unit/test_round_trips.c)
 add_test_file(backend/test_search.c BACKENDS reference ${cpus} ${gpus})
 
+if(ORBITCOMB_SANITIZE) # the short cases, for scripts/sanitize
+  foreach(cases band box bright constant library precise short small)
+    register_test(cases_${cases} $<TARGET_FILE:test_conformance> cpu ${cases}*)
+  endforeach()
+  register_test(cases_indices $<TARGET_FILE:test_indices> cpu tiny_series)
+  register_test(cases_bank ${Python3_EXECUTABLE} tests/cli/test_banks.py -k only_the_seed)
+endif()
+
 get_property(ptx_flag GLOBAL PROPERTY cuda_ptx_flag)
 embed_cuda_code(oc_contracted_cuda_code ${ptx_flag}
                 -include ${CMAKE_CURRENT_SOURCE_DIR}/gpu/contracted.h)

@@ -67,11 +67,12 @@ class Names(TerminalCase):
 
         self.shown(TOOL, "report", whole, *job, "-r", "1-1", "-o", "page.html")
         self.assertIn("Pulsar search of odd?]0", Path("page.html").read_text())
-        self.shown(TOOL, "export", whole, *job, "-o", ODD, "--csv", "--par", "--pulsarx", "--dat")
+        formats = ["--csv", "--par", "--pulsarx", "--dat"]
+        self.shown(TOOL, "export", whole, *job, "-r", "1-2", "-o", ODD, *formats)
         for ending in (".candfile", "_1.par", "_1.inf"):
             self.assert_is_text(ODD + ending)
         with Path(f"{ODD}.csv").open(newline="") as table:
-            self.assertEqual([row["input"] for row in csv.DictReader(table)], [f"{ODD}.bin4"])
+            self.assertEqual([row["input"] for row in csv.DictReader(table)], [f"{ODD}.bin4"] * 2)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 #include "boinc/host.h"
 
-#include "demod/job_run.h"
+#include "demod/job/job_run.h"
 #include "wrappers/clock.h"
 #include "wrappers/log.h"
 

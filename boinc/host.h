@@ -6,7 +6,7 @@
 #include "boinc/api.h"
 #include "boinc/watcher.h"
 #include "demod/host.h"
-#include "demod/job.h"
+#include "demod/job/job.h"
 
 typedef struct {
     oc_host host;

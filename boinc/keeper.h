@@ -2,7 +2,7 @@
 #ifndef OC_BOINC_KEEPER_H
 #define OC_BOINC_KEEPER_H
 
-#include "demod/checkpoint.h"
+#include "demod/outputs/checkpoint.h"
 #include "wrappers/background.h"
 
 typedef struct {

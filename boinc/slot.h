@@ -2,7 +2,7 @@
 #ifndef OC_BOINC_SLOT_H
 #define OC_BOINC_SLOT_H
 
-#include "demod/job_run.h"
+#include "demod/job/job_run.h"
 #include "kernels/backends.h"
 #include "wrappers/files.h"
 

@@ -1,6 +1,6 @@
 #include "demod/candidates.h"
 
-#include "demod/families.h"
+#include "demod/precise/families.h"
 #include "demod/significance.h"
 #include "demod/ties.h"
 #include "wrappers/memory.h"

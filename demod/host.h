@@ -2,7 +2,7 @@
 #ifndef OC_HOST_H
 #define OC_HOST_H
 
-#include "demod/result.h"
+#include "demod/outputs/result.h"
 #include "demod/search.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "demod/synthesis.h"
 
+#include "demod/inputs/presto.h"
 #include "demod/kepler.h"
-#include "demod/presto.h"
 #include "wrappers/memory.h"
 
 #include <gsl/gsl_errno.h>

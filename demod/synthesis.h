@@ -2,8 +2,8 @@
 #ifndef OC_SYNTHESIS_H
 #define OC_SYNTHESIS_H
 
-#include "demod/bank.h"
-#include "demod/workunit.h"
+#include "demod/inputs/bank.h"
+#include "demod/inputs/workunit.h"
 
 enum { OC_MAX_SIGNALS = 16 };
 

@@ -2,9 +2,9 @@
 #ifndef OC_TASK_H
 #define OC_TASK_H
 
-#include "demod/observation.h"
+#include "demod/inputs/observation.h"
+#include "demod/inputs/zaplist.h"
 #include "demod/sizes.h"
-#include "demod/zaplist.h"
 
 typedef struct {
     oc_settings settings;

@@ -1,6 +1,6 @@
 #include "demod/ties.h"
 
-#include "demod/families.h"
+#include "demod/precise/families.h"
 #include "demod/significance.h"
 #include "wrappers/hash.h"
 #include "wrappers/memory.h"

@@ -1,6 +1,6 @@
 #include "demod/whitening.h"
 
-#include "demod/precise_whitening.h"
+#include "demod/precise/precise_whitening.h"
 #include "demod/running_median.h"
 #include "wrappers/memory.h"
 #include "wrappers/threads.h"

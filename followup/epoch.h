@@ -2,7 +2,7 @@
 #ifndef OC_EPOCH_H
 #define OC_EPOCH_H
 
-#include "demod/observation.h"
+#include "demod/inputs/observation.h"
 
 typedef struct {
     char text[48];

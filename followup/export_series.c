@@ -1,4 +1,4 @@
-#include "demod/presto.h"
+#include "demod/inputs/presto.h"
 #include "followup/exports.h"
 #include "wrappers/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef OC_FOLD_H
 #define OC_FOLD_H
 
-#include "demod/observation.h"
+#include "demod/inputs/observation.h"
 #include "followup/spin.h"
 
 #include <complex.h>

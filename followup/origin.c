@@ -1,7 +1,7 @@
 #include "followup/origin.h"
 
-#include "demod/finished_file.h"
-#include "demod/result.h"
+#include "demod/outputs/finished_file.h"
+#include "demod/outputs/result.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef OC_ORIGIN_H
 #define OC_ORIGIN_H
 
-#include "demod/job.h"
+#include "demod/job/job.h"
 
 enum { OC_HEADER_VALUE_BYTES = 1024, OC_FOUND_PATH_BYTES = 8192 };
 

@@ -2,7 +2,7 @@
 #ifndef OC_SKY_H
 #define OC_SKY_H
 
-#include "demod/observation.h"
+#include "demod/inputs/observation.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef OC_STUDY_H
 #define OC_STUDY_H
 
-#include "demod/result_reader.h"
-#include "demod/trials.h"
+#include "demod/outputs/result_reader.h"
+#include "demod/trials/trials.h"
 #include "followup/origin.h"
 #include "followup/refine.h"
 #include "followup/spectrum.h"

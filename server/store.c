@@ -1,7 +1,7 @@
 #include "server/store.h"
 
-#include "demod/merge.h"
-#include "demod/result_reader.h"
+#include "demod/outputs/merge.h"
+#include "demod/outputs/result_reader.h"
 #include "wrappers/files.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"

@@ -2,7 +2,7 @@
 #ifndef OC_AUDIT_H
 #define OC_AUDIT_H
 
-#include "demod/job.h"
+#include "demod/job/job.h"
 
 typedef struct {
     uint32_t recomputed_templates;

@@ -2,8 +2,8 @@
 #ifndef OC_CASE_H
 #define OC_CASE_H
 
-#include "demod/job.h"
-#include "demod/result_reader.h"
+#include "demod/job/job.h"
+#include "demod/outputs/result_reader.h"
 #include "validator/part_peaks.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef OC_CHECK_H
 #define OC_CHECK_H
 
-#include "demod/result_reader.h"
+#include "demod/outputs/result_reader.h"
 
 /* Reads the result, and checks its form, its order and its significances. A part keeps its
  * findings: release them in any case. */

@@ -2,7 +2,7 @@
 #ifndef OC_PART_PEAKS_H
 #define OC_PART_PEAKS_H
 
-#include "demod/part.h"
+#include "demod/outputs/part.h"
 #include "demod/peak_index.h"
 
 /* Release `index.items` with free(). */

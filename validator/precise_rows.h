@@ -2,7 +2,7 @@
 #ifndef OC_PRECISE_ROWS_H
 #define OC_PRECISE_ROWS_H
 
-#include "demod/result_reader.h"
+#include "demod/outputs/result_reader.h"
 
 /* The significance, had the sum been `factor` times as large. */
 double oc_precise_significance_at(const oc_candidate *candidate, double factor);

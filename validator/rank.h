@@ -2,7 +2,7 @@
 #ifndef OC_RANK_H
 #define OC_RANK_H
 
-#include "demod/result_reader.h"
+#include "demod/outputs/result_reader.h"
 
 /* Relative; docs/validator.md has the differences between honest back ends. */
 static const double oc_power_tolerance = 2e-4;

@@ -2,7 +2,7 @@
 #ifndef OC_WORKLOAD_H
 #define OC_WORKLOAD_H
 
-#include "demod/job.h"
+#include "demod/job/job.h"
 #include "kernels/backends.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 #define OC_STANDALONE_H
 
 #include "app/search/forecast.h"
-#include "demod/job.h"
-#include "demod/trials.h"
+#include "demod/job/job.h"
+#include "demod/trials/trials.h"
 
 typedef struct {
     oc_host host;

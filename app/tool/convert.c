@@ -1,7 +1,7 @@
 #include "app/tool/commands.h"
-#include "demod/observation.h"
-#include "demod/quantisation.h"
-#include "demod/workunit.h"
+#include "demod/inputs/observation.h"
+#include "demod/inputs/quantisation.h"
+#include "demod/inputs/workunit.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 

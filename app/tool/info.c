@@ -1,6 +1,6 @@
 #include "app/tool/commands.h"
-#include "demod/presto.h"
-#include "demod/workunit.h"
+#include "demod/inputs/presto.h"
+#include "demod/inputs/workunit.h"
 #include "wrappers/arguments.h"
 #include "wrappers/log.h"
 

@@ -1,4 +1,4 @@
-#include "demod/merge.h"
+#include "demod/outputs/merge.h"
 #include "app/tool/commands.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "app/tool/commands.h"
-#include "demod/presto.h"
+#include "demod/inputs/presto.h"
+#include "demod/inputs/zaplist.h"
 #include "demod/synthesis.h"
-#include "demod/zaplist.h"
 #include "wrappers/arguments.h"
 
 #include <stdlib.h>

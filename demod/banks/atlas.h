@@ -5,9 +5,9 @@
 #ifndef OC_ATLAS_H
 #define OC_ATLAS_H
 
-#include "demod/bank.h"
 #include "demod/banks/kd_tree.h"
 #include "demod/banks/tracks.h"
+#include "demod/inputs/bank.h"
 
 typedef struct {
     double basis[OC_KEY_LENGTH - 1][OC_MAX_NODES];

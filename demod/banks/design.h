@@ -3,8 +3,8 @@
 #ifndef OC_DESIGN_H
 #define OC_DESIGN_H
 
-#include "demod/bank.h"
 #include "demod/banks/request.h"
+#include "demod/inputs/bank.h"
 
 enum { OC_MAX_DESIGNED_TEMPLATES = 1000000, OC_TEST_ORBITS = 40000 };
 

@@ -2,7 +2,7 @@
 #ifndef OC_RUNS_H
 #define OC_RUNS_H
 
-#include "demod/precise_orbit.h"
+#include "demod/precise/precise_orbit.h"
 
 /* From the end of the run before it up to `end`, sample i copies source i + shift. */
 typedef struct {

@@ -1,7 +1,7 @@
 file(GLOB device_headers CONFIGURE_DEPENDS *.h)
 set_property(GLOBAL PROPERTY device_sources ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu ${device_headers}
   ${PROJECT_SOURCE_DIR}/demod/harmonics.h ${PROJECT_SOURCE_DIR}/demod/orbit_map.h
-  ${PROJECT_SOURCE_DIR}/demod/precise_map.h)
+  ${PROJECT_SOURCE_DIR}/demod/precise/precise_map.h)
 
 # Makes NAME.c, which defines the oc_gpu_code NAME; `input` is an argument for embed.cmake.
 function(embed_code name input)

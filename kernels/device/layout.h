@@ -5,7 +5,7 @@
 
 #include "demod/harmonics.h"
 #include "demod/orbit_map.h"
-#include "demod/precise_map.h"
+#include "demod/precise/precise_map.h"
 #include "kernels/device/spectrum_layout.h"
 
 /* A group of the two-pass FFT holds one row, or as many columns as have that many points. */

@@ -1,4 +1,4 @@
-#include "demod/precise_orbit.h"
+#include "demod/precise/precise_orbit.h"
 #include "kernels/gpu/engine.h"
 
 /* For the chain of kernels/device/chain.h. */

@@ -1,6 +1,6 @@
 #include "kernels/reference/reference.h"
 
-#include "demod/precise_orbit.h"
+#include "demod/precise/precise_orbit.h"
 #include "demod/whitening.h"
 #include "wrappers/memory.h"
 

@@ -1,6 +1,6 @@
 #include "server/hooks/hook.h"
 
-#include "demod/result_reader.h"
+#include "demod/outputs/result_reader.h"
 #include "server/project.h"
 #include "wrappers/files.h"
 #include "wrappers/log.h"

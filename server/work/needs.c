@@ -1,7 +1,7 @@
 #include "server/work/needs.h"
 
-#include "demod/result.h"
-#include "demod/witness_file.h"
+#include "demod/outputs/result.h"
+#include "demod/outputs/witness_file.h"
 
 #include <math.h>
 

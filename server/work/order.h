@@ -2,7 +2,7 @@
 #ifndef OC_ORDER_H
 #define OC_ORDER_H
 
-#include "demod/job.h"
+#include "demod/job/job.h"
 #include "server/record.h"
 
 enum { OC_MAX_PARTS = 1000 };

@@ -1,6 +1,6 @@
 /* With the precise method every back end picks the same samples, and they are the nearest ones to
  * the true arrival times. */
-#include "demod/precise_orbit.h"
+#include "demod/precise/precise_orbit.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tested.h"
 

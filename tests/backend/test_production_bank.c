@@ -1,6 +1,6 @@
 /* Every sample index of every template of the production bank. */
-#include "demod/bank.h"
-#include "demod/workunit.h"
+#include "demod/inputs/bank.h"
+#include "demod/inputs/workunit.h"
 #include "tests/support/indices.h"
 #include "tests/support/tested.h"
 

@@ -1,5 +1,5 @@
 /* What must hold of a spectrum whatever the data, on seeded random lengths, paddings and orbits. */
-#include "demod/bank.h"
+#include "demod/inputs/bank.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tested.h"
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/orbits.h"
 
-#include "demod/precise_orbit.h"
+#include "demod/precise/precise_orbit.h"
 #include "tests/fuzz/targets.h"
 
 enum { PROBES = 8 };

@@ -1,8 +1,8 @@
 /* What a search writes, and a later run or a server reads: checkpoints, results and witnesses. */
-#include "demod/checkpoint.h"
-#include "demod/merge.h"
-#include "demod/result_reader.h"
-#include "demod/witness_file.h"
+#include "demod/outputs/checkpoint.h"
+#include "demod/outputs/merge.h"
+#include "demod/outputs/result_reader.h"
+#include "demod/outputs/witness_file.h"
 #include "followup/origin.h"
 #include "tests/fuzz/targets.h"
 #include "validator/check.h"

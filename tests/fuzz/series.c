@@ -1,6 +1,6 @@
 /* Time series in every format: read, whitened by both methods, mapped, quantised and rewritten. */
-#include "demod/presto.h"
-#include "demod/quantisation.h"
+#include "demod/inputs/presto.h"
+#include "demod/inputs/quantisation.h"
 #include "demod/whitening.h"
 #include "tests/fuzz/orbits.h"
 #include "tests/fuzz/targets.h"

@@ -1,7 +1,7 @@
 /* Banks and zap lists, each in all of its formats. */
-#include "demod/bank.h"
+#include "demod/inputs/bank.h"
+#include "demod/inputs/workunit.h"
 #include "demod/whitening.h"
-#include "demod/workunit.h"
 #include "tests/fuzz/orbits.h"
 #include "tests/fuzz/targets.h"
 

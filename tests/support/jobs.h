@@ -2,7 +2,7 @@
 #ifndef OC_TEST_JOBS_H
 #define OC_TEST_JOBS_H
 
-#include "demod/job_run.h"
+#include "demod/job/job_run.h"
 #include "demod/synthesis.h"
 
 enum { JOB_TEMPLATES = 12 };

@@ -1,6 +1,6 @@
 #include "tests/support/orbits.h"
 
-#include "demod/bank.h"
+#include "demod/inputs/bank.h"
 #include "tests/support/check.h"
 
 static const oc_orbit extremes[] = {

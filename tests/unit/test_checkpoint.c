@@ -1,5 +1,5 @@
 /* Checkpoint files keep a state exactly, and refuse anything that they cannot vouch for. */
-#include "demod/checkpoint.h"
+#include "demod/outputs/checkpoint.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 #include "wrappers/files.h"

@@ -1,9 +1,9 @@
 /* Seeded random content comes back from each format; test_checkpoint.c has the checkpoint's. */
-#include "demod/bank.h"
-#include "demod/presto.h"
-#include "demod/result_reader.h"
-#include "demod/witness_file.h"
-#include "demod/workunit.h"
+#include "demod/inputs/bank.h"
+#include "demod/inputs/presto.h"
+#include "demod/inputs/workunit.h"
+#include "demod/outputs/result_reader.h"
+#include "demod/outputs/witness_file.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 

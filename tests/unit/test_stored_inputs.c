@@ -1,8 +1,8 @@
 /* What is written is read back: eccentric banks and PRESTO's files. Peasoup's banks keep their
  * delays. */
-#include "demod/bank.h"
+#include "demod/inputs/bank.h"
+#include "demod/inputs/presto.h"
 #include "demod/kepler.h"
-#include "demod/presto.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 #include "wrappers/files.h"

@@ -1,6 +1,6 @@
 /* The count of trials, where the right answer is known. tests/cli/test_false_alarms.py has noise.
  */
-#include "demod/trials.h"
+#include "demod/trials/trials.h"
 #include "tests/support/check.h"
 
 enum { COPIES = 50 };

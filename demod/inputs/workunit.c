@@ -1,0 +1,161 @@
+#include "demod/inputs/workunit.h"
+
+#include "wrappers/little_endian.h"
+#include "wrappers/log.h"
+#include "wrappers/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { HEADER_BYTES = 1168, LIMIT_BYTES = HEADER_BYTES + 2 * OC_MAX_SAMPLES };
+
+/* Within these, every power is finite in single precision. */
+static const double least_scale = 1e-9, most_scale = 1e12;
+
+/* The header's numbers and then its strings, in file order. */
+#define HEADER_NUMBERS(X)                                                                          \
+    X(sample_us), X(observation_s), X(start_mjd), X(centre_mhz), X(channel_mhz),                   \
+        X(right_ascension_hhmmss), X(declination_ddmmss), X(galactic_l_deg), X(galactic_b_deg),    \
+        X(azimuth_deg), X(zenith_deg), X(start_ast_s), X(start_lst_s), X(dm_pc_per_cm3), X(scale), \
+        X(file_bytes), X(data_bytes), X(sample_count), X(samples_per_record), X(channel_count),    \
+        X(if_count), X(lag_format), X(sum), X(level)
+#define HEADER_STRINGS(X) X(source), X(original_file), X(project), X(observers)
+
+static void decode_header(const uint8_t *cursor, oc_workunit_header *header) {
+#define TAKE_NUMBER(name) OC_TAKE(cursor, header->name)
+#define TAKE_STRING(name)                                                                          \
+    oc_take_bytes(&cursor, header->name, OC_HEADER_TEXT_BYTES), oc_make_printable(header->name)
+    HEADER_NUMBERS(TAKE_NUMBER);
+    HEADER_STRINGS(TAKE_STRING);
+}
+
+static void encode_header(const oc_workunit_header *header, uint8_t *cursor) {
+#define PUT_NUMBER(name) OC_PUT(cursor, header->name)
+#define PUT_STRING(name) oc_put_bytes(&cursor, header->name, OC_HEADER_TEXT_BYTES)
+    HEADER_NUMBERS(PUT_NUMBER);
+    HEADER_STRINGS(PUT_STRING);
+}
+
+static size_t payload_bytes(uint32_t sample_count, unsigned bits_per_sample) {
+    return ((size_t)sample_count * bits_per_sample + 7) / 8;
+}
+
+bool oc_has_suffix(const char *path, const char *suffix) {
+    const size_t length = strlen(path), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
+}
+
+unsigned oc_workunit_bits_by_name(const char *path) {
+    if (oc_has_suffix(path, ".bin4"))
+        return 4;
+    return oc_has_suffix(path, ".binary") ? 8 : 0;
+}
+
+static oc_status check_header(const char *path, const oc_workunit_header *header) {
+    if (!(header->sample_us >= oc_least_sample_us && header->sample_us <= oc_most_sample_us))
+        return OC_FAIL(OC_ERROR_VALUE, "%s: the header's sample time is %g us; it must be %g to %g",
+                       path, header->sample_us, oc_least_sample_us, oc_most_sample_us);
+    if (!(fabs(header->scale) >= least_scale && fabs(header->scale) <= most_scale))
+        return OC_FAIL(OC_ERROR_VALUE, "%s: the header's scale is %g; its size must be %g to %g",
+                       path, header->scale, least_scale, most_scale);
+    if (!isfinite(header->observation_s) || !isfinite(header->start_mjd) ||
+        !isfinite(header->dm_pc_per_cm3))
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "%s: the header's length (%g s), MJD (%g) and DM (%g) must be finite", path,
+                       header->observation_s, header->start_mjd, header->dm_pc_per_cm3);
+    if (header->sample_count == 0 || header->sample_count > OC_MAX_SAMPLES)
+        return OC_FAIL(OC_ERROR_VALUE, "%s: the header's sample count is %u; it must be 1 to %d",
+                       path, header->sample_count, OC_MAX_SAMPLES);
+    return OC_OK;
+}
+
+static oc_status find_kind(const char *path, unsigned bits, oc_workunit *workunit) {
+    const uint32_t count = workunit->header.sample_count;
+    const size_t held = workunit->file.size - HEADER_BYTES;
+    if (bits == 0 && held > payload_bytes(count, 4) && held != payload_bytes(count, 8))
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "%s: %zu bytes follow the header, but %u samples take %zu (4 bits) or %u "
+                       "(8 bits); it is truncated, or needs a name ending in .bin4 or .binary",
+                       path, held, count, payload_bytes(count, 4), count);
+    if (bits == 0)
+        bits = held <= payload_bytes(count, 4) ? 4 : 8;
+    if (held < payload_bytes(count, bits))
+        return OC_FAIL(OC_ERROR_IO,
+                       "%s: truncated: the header's %u samples take %zu bytes, but %zu follow it",
+                       path, count, payload_bytes(count, bits), held);
+    workunit->bits_per_sample = bits;
+    return OC_OK;
+}
+
+static oc_status parse(const char *path, unsigned bits, oc_workunit *workunit) {
+    if (workunit->file.size < HEADER_BYTES)
+        return OC_FAIL(OC_ERROR_IO, "%s: truncated: %zu bytes, but a workunit's header takes %d",
+                       path, workunit->file.size, HEADER_BYTES);
+    decode_header(workunit->file.data, &workunit->header);
+    OC_TRY(check_header(path, &workunit->header));
+    return find_kind(path, bits, workunit);
+}
+
+oc_status oc_workunit_read(const char *path, oc_workunit *workunit) {
+    return oc_workunit_read_as(path, oc_workunit_bits_by_name(path), workunit);
+}
+
+oc_status oc_workunit_read_as(const char *path, unsigned bits, oc_workunit *workunit) {
+    *workunit = (oc_workunit){0};
+    OC_TRY(oc_read_file(path, LIMIT_BYTES, &workunit->file));
+    const oc_status status = parse(path, bits, workunit);
+    if (status != OC_OK)
+        oc_workunit_free(workunit);
+    return status;
+}
+
+void oc_workunit_free(oc_workunit *workunit) {
+    free(workunit->file.data);
+    workunit->file = (oc_bytes){0};
+}
+
+bool oc_workunit_is_constant(const oc_workunit *workunit) {
+    const uint8_t *payload = workunit->file.data + HEADER_BYTES;
+    const size_t whole_bytes =
+        (size_t)workunit->header.sample_count * workunit->bits_per_sample / 8;
+    return whole_bytes > 1 && memcmp(payload, payload + 1, whole_bytes - 1) == 0 &&
+           (workunit->bits_per_sample == 8 || payload[0] >> 4 == (payload[0] & 15));
+}
+
+void oc_workunit_decode(const oc_workunit *workunit, float *series) {
+    const uint8_t *payload = workunit->file.data + HEADER_BYTES;
+    const size_t count = workunit->header.sample_count;
+    float values[256];
+    for (int code = INT8_MIN; code <= INT8_MAX; code++)
+        values[(uint8_t)code] = (float)(code / workunit->header.scale);
+    if (workunit->bits_per_sample == 8) {
+        for (size_t n = 0; n < count; n++)
+            series[n] = values[payload[n]];
+        return;
+    }
+    for (size_t pair = 0; pair < count / 2; pair++) {
+        series[2 * pair] = values[payload[pair] >> 4];
+        series[2 * pair + 1] = values[payload[pair] & 15];
+    }
+    if (count % 2)
+        series[count - 1] = values[payload[count / 2] >> 4];
+}
+
+oc_status oc_workunit_write(const char *path, const oc_workunit_header *header,
+                            unsigned bits_per_sample, const int8_t *codes) {
+    OC_TRY(check_header(path, header));
+    const size_t size = HEADER_BYTES + payload_bytes(header->sample_count, bits_per_sample);
+    uint8_t *file;
+    OC_NEW(file, size);
+    encode_header(header, file);
+    uint8_t *payload = file + HEADER_BYTES;
+    for (uint32_t n = 0; n < header->sample_count; n++) {
+        if (bits_per_sample == 8)
+            payload[n] = (uint8_t)codes[n];
+        else
+            payload[n / 2] |= (uint8_t)(codes[n] << (n % 2 ? 0 : 4));
+    }
+    const oc_status status = oc_replace_file_gzip(path, file, size);
+    free(file);
+    return status;
+}

@@ -1,0 +1,275 @@
+#include "demod/precise/families.h"
+
+#include "demod/precise/sightings.h"
+#include "demod/significance.h"
+#include "wrappers/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_LINES = 1024,
+    MOST_UNSEEN_LINES = 8,
+    MOST_IMAGES = 6,
+    CLEAR_POWER = 3, /* noise averages this in eight given bins once in 20,000 tries */
+    TOP_LEVEL = OC_LEVELS - 1,
+};
+
+static const uint32_t ratios[] = {2, 3, 5, 7}; /* of a spin and its likely mistakes */
+
+typedef struct {
+    const oc_sighting *sighting; /* whose template shows it best */
+    double power;
+} line;
+
+/* A row, and the power of each of its harmonics as far as the findings show them. */
+typedef struct {
+    const oc_sighting *head;
+    double spin_bins, spin_error_bins;
+    uint32_t line_count;
+    double fading;              /* of the lines past the band: ln W(n) falls by this times n^2 */
+    line lines[MOST_LINES + 1]; /* from 1 */
+} family;
+
+typedef struct {
+    oc_sightings sightings;
+    const oc_sighting **ranked;
+    oc_thresholds noise, cuts; /* a sum that is not listed is at most its level's cut */
+    oc_band band;
+    double fft_length;
+    double resolution_bins; /* one cycle over the observation */
+    family *families;
+    uint32_t family_count;
+} folder;
+
+/* How far a peak may lie from its line. */
+static double slack_bins(const folder *self) {
+    return 0.5 + self->resolution_bins / 2;
+}
+
+/* A line above the fundamentals shows only as the highest harmonic of some sum. */
+static uint32_t level_showing(const folder *self, double line_bin) {
+    uint32_t level = 0;
+    while (level < TOP_LEVEL && line_bin / (1U << level) >= self->band.fundamental_end)
+        level++;
+    return level;
+}
+
+static const oc_sighting *find_line(const folder *self, double line_bin, double error_bins) {
+    const uint32_t level = level_showing(self, line_bin);
+    return oc_strongest_near(&self->sightings, level, line_bin / (1U << level),
+                             (error_bins + slack_bins(self)) / (1U << level) + (level > 0));
+}
+
+/* Follows the harmonics upward. Each strong one sharpens the spin, and so the next one's place. */
+static void trace_lines(const folder *self, family *own) {
+    const uint32_t harmonics = own->head->row.harmonics;
+    const double mean_power = own->head->sum / harmonics;
+    uint32_t last_seen = harmonics;
+    own->fading = INFINITY;
+    for (uint32_t n = 1; n <= oc_min_u32(MOST_LINES, 2 * oc_max_u32(last_seen, 2 * harmonics));
+         n++) {
+        const double line_bin = n * own->spin_bins;
+        const oc_sighting *seen = n <= last_seen + MOST_UNSEEN_LINES
+                                      ? find_line(self, line_bin, n * own->spin_error_bins)
+                                      : NULL;
+        const double unseen_power = fmin(mean_power, self->cuts.sum[level_showing(self, line_bin)]);
+        own->lines[n] = seen ? (line){seen, seen->sum} : (line){own->head, unseen_power};
+        own->line_count = n;
+        if (!seen)
+            continue;
+        last_seen = oc_max_u32(last_seen, n);
+        if ((n + 2) * own->spin_bins > self->band.harmonic_end)
+            own->fading =
+                fmin(own->fading, fmax(0, log(own->lines[1].power / seen->sum)) / (n * n));
+        if (n > harmonics && seen->level == 0 && seen->sum > 2 * self->noise.sum[0]) {
+            own->spin_bins = seen->bin / n;
+            own->spin_error_bins = slack_bins(self) / n;
+        }
+    }
+}
+
+/* Each skipped or repeated sample jolts a line's phase, which gives it sidebands at multiples of
+ * the rate of those. They spread as the rate wanders. */
+static double sideband_share(const folder *self, const oc_sighting *other, double line_bin,
+                             double gap_bins) {
+    const double rate_bins = (fabs(other->doppler.mean) + other->doppler.wander) * self->fft_length;
+    const double amplitude =
+        line_bin / self->fft_length * rate_bins / fmax(rate_bins + 1, gap_bins);
+    return amplitude * amplitude /
+           sqrt(1 + other->doppler.wander * self->fft_length / self->resolution_bins);
+}
+
+static double wing_share(const folder *self, double gap_bins) {
+    const double gap_rad = M_PI * fmax(0, gap_bins) / self->resolution_bins;
+    return 1 / (1 + gap_rad * gap_rad);
+}
+
+static double gap_to_line_bins(const folder *self, const family *own, uint32_t n, double bin,
+                               oc_smear smear) {
+    return fabs(bin - n * own->spin_bins) - n * own->spin_error_bins - bin * smear.reach -
+           slack_bins(self);
+}
+
+/* The share of line `n` that can reach a sighting's harmonic at `bin`. A swept line is brightest
+ * where its frequency turns round, which falls as the sweep to the power of 2/3. */
+static double leakage(const folder *self, const family *own, uint32_t n, const oc_sighting *other,
+                      double bin) {
+    const oc_smear smear = oc_smear_between(own->lines[n].sighting, other);
+    const double gap_bins = gap_to_line_bins(self, own, n, bin, smear);
+    const double sweep_cycles = bin * smear.sweep / self->resolution_bins;
+    const double wing = wing_share(self, gap_bins);
+    const double share =
+        wing * sweep_cycles < 1 ? wing : fmin(wing, 3 / cbrt(sweep_cycles * sweep_cycles));
+    return fmax(share, sideband_share(self, other, bin, gap_bins));
+}
+
+/* Harmonics past the Nyquist frequency come back as aliases, which no template makes sharp. */
+static double aliased_power(const folder *self, const family *own, const oc_sighting *other,
+                            double bin) {
+    const double speed =
+        fabs(other->doppler.mean) + other->doppler.wander + own->head->doppler.wander;
+    double power = 0;
+    for (int image = 2; image < 2 + MOST_IMAGES && isfinite(own->fading); image++) {
+        const double true_bin = floor(image / 2.0) * self->fft_length + (image % 2 ? bin : -bin);
+        const double n = round(true_bin / own->spin_bins);
+        const double gap_bins = fabs(true_bin - n * own->spin_bins) - n * own->spin_error_bins -
+                                true_bin * speed - slack_bins(self);
+        power += own->lines[1].power * exp(-own->fading * n * n) * wing_share(self, gap_bins);
+    }
+    return power;
+}
+
+static double power_from(const folder *self, const family *own, const oc_sighting *other,
+                         uint32_t m) {
+    const double below = floor(m * other->bin / own->spin_bins);
+    double power = aliased_power(self, own, other, m * other->bin);
+    for (uint32_t n = (uint32_t)fmin(below, MOST_LINES + 1); n <= below + 1 && n <= own->line_count;
+         n++)
+        power += n > 0 ? own->lines[n].power * leakage(self, own, n, other, m * other->bin) : 0;
+    return power;
+}
+
+/* The part of a sum that the rows so far cannot account for, or at most `enough`. Noise beats with
+ * what leaks from a line, hence twice the power. */
+static double unexplained_sum(const folder *self, const oc_sighting *sighting, double enough) {
+    double powers[OC_MOST_HARMONICS + 1] = {0}, left = sighting->sum;
+    for (const family *own = self->families;
+         own < self->families + self->family_count && left > enough; own++) {
+        if (gap_to_line_bins(self, own, 1, sighting->bin, oc_smear_between(own->head, sighting)) <=
+            0)
+            return 0;
+        for (uint32_t m = 1; m <= sighting->row.harmonics; m++) {
+            const double power = fmax(powers[m], 2 * power_from(self, own, sighting, m));
+            left -= power - powers[m];
+            powers[m] = power;
+        }
+    }
+    return left;
+}
+
+static double line_power(const folder *self, double line_bin, double otherwise) {
+    const oc_sighting *seen = find_line(self, line_bin, 1);
+    return seen ? seen->sum : otherwise;
+}
+
+/* Whether the 16 harmonics of `slower` hold power of their own between those of `faster`, and in
+ * more than one line. */
+static bool is_true_spin(const folder *self, const oc_sighting *slower, const oc_sighting *faster,
+                         uint32_t ratio) {
+    const uint32_t shared_count = OC_MOST_HARMONICS / ratio, level = (uint32_t)ilogb(shared_count);
+    const oc_sighting *shared =
+        oc_strongest_near(&self->sightings, level, faster->bin, slack_bins(self));
+    double shared_sum = shared ? shared->sum : self->cuts.sum[level], brightest_line = 0;
+    if (shared_count > 1U << level)
+        shared_sum += line_power(self, shared_count * faster->bin, shared_sum / (1U << level));
+    for (uint32_t m = 1; m <= OC_MOST_HARMONICS; m++)
+        if (m % ratio != 0)
+            brightest_line = fmax(brightest_line, line_power(self, m * slower->bin, 0));
+    return unexplained_sum(self, slower, 0) - shared_sum - brightest_line >
+           fmax(CLEAR_POWER * (OC_MOST_HARMONICS - shared_count), shared_sum * (ratio - 1) / 4);
+}
+
+/* Sixteen harmonics of a multiple can outweigh those of the spin itself, where pulses are narrow
+ * or red noise hides the first few. */
+static const oc_sighting *slowest_true_spin(const folder *self, const oc_sighting *head) {
+    for (size_t place = 0; place < OC_COUNT_OF(ratios) && head->level >= TOP_LEVEL - 1;) {
+        const oc_sighting *slower = oc_strongest_near(
+            &self->sightings, TOP_LEVEL, head->bin / ratios[place], slack_bins(self) / 8);
+        if (slower && slower->bin < head->bin && is_true_spin(self, slower, head, ratios[place]))
+            head = slower;
+        else
+            place++;
+    }
+    return head;
+}
+
+/* A fraction of the spin can win by luck: half of it with noise in its odd harmonics, and an odd
+ * fraction by rounding the same lines to other bins. */
+static const oc_sighting *undo_fraction(const folder *self, const oc_sighting *head) {
+    for (size_t place = 0; place < OC_COUNT_OF(ratios) && ratios[place] <= head->row.harmonics;
+         place++) {
+        const uint32_t level = (uint32_t)ilogb(2 * (head->row.harmonics / ratios[place]) - 1);
+        const oc_sighting *faster =
+            oc_strongest_near(&self->sightings, level, head->bin * ratios[place], slack_bins(self));
+        const double least_sum = ratios[place] == 2
+                                     ? fmax(0.7 * head->sum, head->sum - self->noise.sum[level])
+                                     : 0.8 * head->sum;
+        if (faster && faster->sum > least_sum &&
+            unexplained_sum(self, faster, 0) > 0.8 * faster->sum)
+            return faster;
+    }
+    return head;
+}
+
+static int best_first(const void *first, const void *second) {
+    return oc_best_candidate_first(&(*(const oc_sighting *const *)first)->row,
+                                   &(*(const oc_sighting *const *)second)->row);
+}
+
+static void set_cuts(folder *self, oc_findings findings) {
+    self->cuts = self->noise;
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const uint32_t *starts = self->sightings.level_starts + level;
+        if (starts[1] - starts[0] == OC_PRECISE_TOPLIST_LENGTH)
+            self->cuts.sum[level] = findings.items[starts[1] - 1].peak.sum;
+    }
+}
+
+static oc_status fold(folder *self, oc_findings findings, const oc_sizes *sizes) {
+    OC_TRY(oc_list_sightings(findings, sizes, &self->sightings));
+    set_cuts(self, findings);
+    OC_NEW(self->families, OC_MAX_CANDIDATES);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+    OC_NEW(self->ranked, findings.count + 1);
+    for (uint32_t place = 0; place < findings.count; place++)
+        self->ranked[place] = &self->sightings.items[place];
+    qsort(self->ranked, findings.count, sizeof(const oc_sighting *), best_first);
+    for (uint32_t place = 0; place < findings.count && self->family_count < OC_MAX_CANDIDATES;
+         place++) {
+        const oc_sighting *sighting = self->ranked[place];
+        const double threshold = self->noise.sum[sighting->level];
+        if (unexplained_sum(self, sighting, threshold) <= threshold)
+            continue;
+        const oc_sighting *head = slowest_true_spin(self, undo_fraction(self, sighting));
+        family *own = &self->families[self->family_count++];
+        *own = (family){head, head->bin, slack_bins(self) / head->row.harmonics};
+        trace_lines(self, own);
+    }
+    return OC_OK;
+}
+
+oc_status oc_fold_families(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                           oc_candidates *candidates) {
+    folder self = {.noise = oc_noise_thresholds(false_alarm, sizes->bin_count),
+                   .band = sizes->band,
+                   .fft_length = sizes->fft_length,
+                   .resolution_bins = (double)sizes->fft_length / sizes->sample_count};
+    const oc_status status = fold(&self, findings, sizes);
+    for (candidates->count = 0; candidates->count < self.family_count; candidates->count++)
+        candidates->rows[candidates->count] = self.families[candidates->count].head->row;
+    qsort(candidates->rows, candidates->count, sizeof *candidates->rows, oc_best_candidate_first);
+    free(self.sightings.items);
+    free(self.ranked);
+    free(self.families);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* Significance after allowing for all the tests of a search. docs/significance.md has the method.
+ */
+#ifndef OC_TRIALS_H
+#define OC_TRIALS_H
+
+#include "demod/inputs/bank.h"
+
+enum { OC_TRIAL_KNOTS = 6 };
+
+typedef struct {
+    double test_count; /* every harmonic sum of every template */
+    /* As many independent tests give the same false alarms, at a significance of 2, 4, .. 64. */
+    double independent_count[OC_TRIAL_KNOTS];
+} oc_trials;
+
+/* `bank` holds the templates that were searched. The same arguments give the same counts. */
+oc_status oc_count_trials(const oc_sizes *sizes, const oc_bank *bank, oc_trials *trials);
+
+/* The number of independent tests at a row's significance; at least 1. */
+double oc_independent_trials(const oc_trials *trials, double significance);
+
+/* -log10 of the chance that pure noise gives a row at least this significant anywhere in the
+ * search. It is finite, and 0 where such a row is certain. */
+double oc_corrected_significance(const oc_trials *trials, double significance);
+
+#endif

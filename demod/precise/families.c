@@ -60,6 +60,19 @@ static const oc_sighting *find_line(const folder *self, double line_bin, double 
                              (error_bins + slack_bins(self)) / (1U << level) + (level > 0));
 }
 
+/* A sum that ends at an even line holds lower lines too. */
+static bool shows_alone(uint32_t n, const oc_sighting *seen) {
+    return seen->level == 0 || n % 2 == 1;
+}
+
+static double seen_power(const family *own, uint32_t n, const oc_sighting *seen) {
+    if (shows_alone(n, seen))
+        return seen->sum;
+    const uint32_t harmonics = own->head->row.harmonics;
+    const double neighbours = fmax(own->lines[n - 1].power, own->lines[n - 2].power);
+    return fmin(seen->sum, fmax(neighbours, n <= harmonics ? 2 * own->head->sum / harmonics : 0));
+}
+
 /* Follows the harmonics upward. Each strong one sharpens the spin, and so the next one's place. */
 static void trace_lines(const folder *self, family *own) {
     const uint32_t harmonics = own->head->row.harmonics;
@@ -72,16 +85,19 @@ static void trace_lines(const folder *self, family *own) {
         const oc_sighting *seen = n <= last_seen + MOST_UNSEEN_LINES
                                       ? find_line(self, line_bin, n * own->spin_error_bins)
                                       : NULL;
-        const double unseen_power = fmin(mean_power, self->cuts.sum[level_showing(self, line_bin)]);
-        own->lines[n] = seen ? (line){seen, seen->sum} : (line){own->head, unseen_power};
+        own->lines[n] =
+            seen ? (line){seen, seen_power(own, n, seen)}
+                 : (line){own->head,
+                          fmin(mean_power, self->cuts.sum[level_showing(self, line_bin)])};
         own->line_count = n;
         if (!seen)
             continue;
         last_seen = oc_max_u32(last_seen, n);
-        if ((n + 2) * own->spin_bins > self->band.harmonic_end)
+        const bool is_strong = seen->sum > 2 * self->noise.sum[seen->level];
+        if (is_strong && shows_alone(n, seen) && (n + 2) * own->spin_bins > self->band.harmonic_end)
             own->fading =
                 fmin(own->fading, fmax(0, log(own->lines[1].power / seen->sum)) / (n * n));
-        if (n > harmonics && seen->level == 0 && seen->sum > 2 * self->noise.sum[0]) {
+        if (n > harmonics && seen->level == 0 && is_strong) {
             own->spin_bins = seen->bin / n;
             own->spin_error_bins = slack_bins(self) / n;
         }
@@ -167,6 +183,13 @@ static double unexplained_sum(const folder *self, const oc_sighting *sighting, d
     return left;
 }
 
+/* A trace of leakage must not fold a peak that only just passes the threshold. */
+static bool is_explained(const folder *self, const oc_sighting *sighting) {
+    const double third_explained = sighting->sum - (sighting->sum - sighting->row.harmonics) / 3;
+    const double most_left = fmin(self->noise.sum[sighting->level], third_explained);
+    return unexplained_sum(self, sighting, most_left) <= most_left;
+}
+
 static double line_power(const folder *self, double line_bin, double otherwise) {
     const oc_sighting *seen = find_line(self, line_bin, 1);
     return seen ? seen->sum : otherwise;
@@ -247,8 +270,7 @@ static oc_status fold(folder *self, oc_findings findings, const oc_sizes *sizes)
     for (uint32_t place = 0; place < findings.count && self->family_count < OC_MAX_CANDIDATES;
          place++) {
         const oc_sighting *sighting = self->ranked[place];
-        const double threshold = self->noise.sum[sighting->level];
-        if (unexplained_sum(self, sighting, threshold) <= threshold)
+        if (is_explained(self, sighting))
             continue;
         const oc_sighting *head = slowest_true_spin(self, undo_fraction(self, sighting));
         family *own = &self->families[self->family_count++];

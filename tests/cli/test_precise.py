@@ -1,5 +1,6 @@
 """What the precise method finds, and what must not change its rows."""
 
+import itertools
 from pathlib import Path
 
 from harness import BACKEND, main
@@ -39,6 +40,19 @@ class Precise(InterruptedCase):
         stock = self.clear_rows(*search, "--method", "brp4", "-P", 2)
         self.assertEqual(len(stock), 100)
         self.assertFalse([row for row in stock if row[1] == 400 and abs(row[0] - 113.7) < 0.03])
+
+    def test_rows_of_noise_are_not_folded_into_each_other(self):
+        search = [*self.synth(options=("--sample-us", 65), templates=200), "-P", 3, "-A", 0.3]
+        stock_hz = sorted(
+            float(row.split()[0]) for row in self.rows_of(*search, "--method", "brp4", "-B", 3000)
+        )
+        distinct = sum(high > 1.005 * low for low, high in itertools.pairwise(stock_hz))
+        self.assertGreater(distinct, 15)
+        self.assertGreater(len(self.rows_of(*search)), 0.6 * distinct)
+
+    def test_aliases_from_past_the_nyquist_frequency_are_folded(self):
+        search = self.synth("150.7,3,1000,0,0,0.08", options=("--sample-us", 400))
+        self.assert_frequencies(self.clear_rows(*search), 150.7)
 
     def test_two_bright_pulsars_take_two_rows(self):
         rows = self.clear_rows(*self.synth(BRIGHT, "52.9,1,500,0.04,3,0.1"))

@@ -27,7 +27,7 @@ static oc_status parse_with(oc_settings defaults, int argc, char **argv, command
     line->job.settings = defaults;
     const oc_option own_options[] = {
         {0, "samples", "N", "of the generated workunit (4194304)", .count = &line->sample_count,
-         .least = 1, .most = OC_MAX_SAMPLES},
+         .least = 1, .most = OC_MAX_PRECISE_SAMPLES},
         {0, "templates", "N", "of the generated bank (6662)", .count = &line->template_count,
          .least = 1, .most = OC_MAX_TEMPLATES},
         {0, "seconds", "S", "of searching for each back end, at most (5)", .real = &line->seconds,

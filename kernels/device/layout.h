@@ -48,12 +48,12 @@ typedef struct {
         oc_precise_map precise;
     } map;
     uint32_t sampling;
+    uint32_t best_sum_bits; /* of the witness; a smaller one than the host sets is not looked for */
     /* The rest start as zeros, and the kernels fill them in. */
     uint32_t length;
     uint32_t source_end; /* past the last sample that is copied */
     float mean;
     float sample_energy, spectrum_energy; /* equal, by Parseval's theorem */
-    uint32_t best_sum_bits;
     uint32_t groups_done[OC_CHAIN_STAGES];
 } oc_gpu_template;
 

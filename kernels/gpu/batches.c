@@ -37,7 +37,10 @@ static oc_status queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t c
 static oc_status queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigned mailbox,
                              uint32_t capacity) {
     const oc_gpu_peak_search search = peak_search_for(self, batch, capacity);
-    OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->orbits, batch->count));
+    /* Without a floor, a template's first groups would all confirm their own best sums. */
+    const float witness_floor = mailbox == OC_SPARE_MAILBOX ? 0 : 0.99f * self->least_witness;
+    OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->orbits, batch->count,
+                                  witness_floor));
     for (uint32_t first = 0; first < batch->count; first += self->table_count)
         OC_TRY(oc_gpu_queue_search(self, first, oc_min_u32(self->table_count, batch->count - first),
                                    search));
@@ -128,17 +131,23 @@ static oc_status run_in_slices(oc_gpu_engine *self, oc_batch batch, oc_toplist *
     return OC_OK;
 }
 
+static oc_batch part_of(const oc_batch *whole, uint32_t first, uint32_t count,
+                        const oc_toplist *toplist) {
+    return (oc_batch){whole->orbits + first,
+                      whole->first_template_id + first,
+                      count,
+                      oc_toplist_raise(toplist, whole->thresholds),
+                      whole->witnesses ? whole->witnesses + first : NULL,
+                      whole->is_cumulative};
+}
+
 /* A batch whose peaks overflowed is redone in parts, with the thresholds that the earlier parts
  * give. Bright pulsars and data that is not whitened get here, mostly in their first batches. */
 static oc_status redo_in_parts(oc_gpu_engine *self, const oc_batch *whole, oc_toplist *toplist) {
     const oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     for (uint32_t done = 0, wanted = 1; done < whole->count;) {
-        const oc_batch part = {whole->orbits + done,
-                               whole->first_template_id + done,
-                               oc_min_u32(wanted, whole->count - done),
-                               oc_toplist_raise(toplist, whole->thresholds),
-                               whole->witnesses ? whole->witnesses + done : NULL,
-                               whole->is_cumulative};
+        const oc_batch part =
+            part_of(whole, done, oc_min_u32(wanted, whole->count - done), toplist);
         OC_TRY(queue_batch(self, &part, OC_SPARE_MAILBOX, OC_GPU_PEAK_CAPACITY));
         OC_TRY(oc_gpu_finish(self));
         const bool fits = mailbox->batch.peak_count <= OC_GPU_PEAK_CAPACITY;
@@ -148,6 +157,21 @@ static oc_status redo_in_parts(oc_gpu_engine *self, const oc_batch *whole, oc_to
             done += part.count;
         }
         wanted = fits ? 2 * wanted : 1;
+    }
+    return OC_OK;
+}
+
+/* The rare template whose witness was below the floor is redone without one. */
+static oc_status complete_witnesses(oc_gpu_engine *self, const oc_batch *batch,
+                                    oc_toplist *toplist) {
+    for (uint32_t place = 0; place < batch->count; place++) {
+        if (batch->witnesses[place].sum == 0 && self->least_witness > 0) {
+            const oc_batch one = part_of(batch, place, 1, toplist);
+            OC_TRY(redo_in_parts(self, &one, toplist));
+        }
+        const float sum = batch->witnesses[place].sum;
+        if (sum > 0 && (sum < self->least_witness || self->least_witness == 0))
+            self->least_witness = sum;
     }
     return OC_OK;
 }
@@ -184,6 +208,8 @@ oc_status oc_gpu_collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     if (batch->witnesses)
         memset(batch->witnesses, 0, batch->count * sizeof *batch->witnesses);
     if (self->mailboxes[mailbox].batch.peak_count > usual_capacity(batch))
-        return redo_in_parts(self, batch, toplist);
-    return take_peaks(self, batch, &self->mailboxes[mailbox], toplist);
+        OC_TRY(redo_in_parts(self, batch, toplist));
+    else
+        OC_TRY(take_peaks(self, batch, &self->mailboxes[mailbox], toplist));
+    return batch->witnesses ? complete_witnesses(self, batch, toplist) : OC_OK;
 }

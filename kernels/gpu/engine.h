@@ -65,6 +65,7 @@ typedef struct {
     oc_gpu_pinned pinned;
     oc_mailbox *mailboxes; /* each has the mark of its own number */
     uint32_t submitted_count, collected_count;
+    float least_witness; /* of this workunit so far, or 0 */
     double seconds_per_template, collected_at_seconds;
 
     /* For the loaded workunit. */
@@ -134,7 +135,7 @@ oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task);
 
 /* stages.c: queues the kernels of each stage. */
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const oc_orbit *orbits,
-                                 uint32_t count);
+                                 uint32_t count, float witness_floor);
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
 oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_gpu_layers layers, uint32_t count,
                                float scale);

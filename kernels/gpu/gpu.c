@@ -89,7 +89,7 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     OC_TRY(test_once(self, task));
     OC_TRY(oc_gpu_finish(self));
     self->submitted_count = self->collected_count = 0;
-    self->seconds_per_template = 0;
+    self->seconds_per_template = self->least_witness = 0;
     OC_TRY(oc_gpu_plan(self, &task->sizes));
     OC_TRY(oc_gpu_load_series(self, task));
     OC_TRY(oc_gpu_make_slots(self));

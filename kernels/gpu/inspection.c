@@ -29,7 +29,7 @@ oc_status oc_gpu_inspect(oc_engine *engine, oc_orbit orbit, oc_inspection *inspe
     oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     const size_t most_values = oc_max_u32(self->sizes.sample_count, self->sizes.band.harmonic_end);
     OC_TRY(oc_gpu_resize(self, &self->buffers.spare, most_values * sizeof(float)));
-    OC_TRY(oc_gpu_queue_templates(self, mailbox, &orbit, 1));
+    OC_TRY(oc_gpu_queue_templates(self, mailbox, &orbit, 1, 0));
     OC_TRY(oc_gpu_queue_orbits(self, 0, 1));
     OC_TRY(oc_gpu_download(self, self->buffers.batch, &mailbox->batch, oc_batch_bytes(1)));
     inspection->length = mailbox->batch.templates[0].length;

@@ -23,9 +23,11 @@ static oc_gpu_template make_template(const oc_sizes *sizes, oc_orbit orbit) {
 }
 
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox, const oc_orbit *orbits,
-                                 uint32_t count) {
-    for (uint32_t place = 0; place < count; place++)
+                                 uint32_t count, float witness_floor) {
+    for (uint32_t place = 0; place < count; place++) {
         mailbox->batch.templates[place] = make_template(&self->task_sizes, orbits[place]);
+        mailbox->batch.templates[place].best_sum_bits = oc_float_bits(witness_floor);
+    }
     OC_TRY(oc_gpu_lap(self, NULL));
     OC_TRY(write_batch(self, mailbox, count));
     OC_TRY(oc_gpu_lap(self, "transfer"));

@@ -14,6 +14,9 @@ static oc_status generate(const oc_job_request *request, uint32_t sample_count,
     recipe.sample_us = production_sample_us;
     oc_task *task = &workload->task;
     OC_TRY(oc_job_request_settings(request, &task->settings));
+    if (task->settings.method == OC_METHOD_BRP4 && sample_count > OC_MAX_SAMPLES)
+        return OC_FAIL(OC_ERROR_VALUE, "more than %d samples need --method precise",
+                       OC_MAX_SAMPLES);
     if (oc_compute_sizes(&task->settings, sample_count, recipe.sample_us, &task->sizes) != OC_OK)
         return OC_FAIL(OC_ERROR_VALUE, "the generated workunit: %s", oc_error_message());
     OC_NEW_PAGES(task->series, sample_count);

@@ -28,6 +28,12 @@ class Testdata(Case):
         for name in "abc":
             self.assertEqual(self.rows(name), expected)
 
+    def test_every_witness_is_right(self):
+        # Batches of one give a GPU witnesses that are below all earlier ones.
+        search = [*case_arguments("binary"), "--witness-file", "witness"]
+        self.search(*search, "--batch-size", 1)
+        self.succeed("orbitcomb-validator", "audit", "--full", "result.cand", *search)
+
 
 if __name__ == "__main__":
     main()

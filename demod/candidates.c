@@ -90,6 +90,6 @@ oc_status oc_rank_candidates(oc_findings findings, const oc_sizes *sizes, float 
     OC_TRY(oc_rank_rows(findings, sizes, false_alarm, candidates));
     oc_add_rival_ties(findings, sizes, candidates);
     return sizes->method == OC_METHOD_PRECISE
-               ? oc_add_folding_ties(findings, sizes, false_alarm, 0, candidates)
+               ? oc_add_folding_ties(findings, sizes, false_alarm, candidates)
                : OC_OK;
 }

@@ -52,8 +52,10 @@ static double nudge_of(const oc_finding *finding, uint32_t pattern) {
     return (double)oc_hash(pattern, name, sizeof name) * 0x1p-63 - 1;
 }
 
-static oc_status fold_nudged(oc_findings findings, const oc_sizes *sizes, float false_alarm,
-                             uint32_t pattern, double size, oc_candidates *rows) {
+oc_status oc_fold_nudged(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                         uint32_t number, oc_candidates *rows) {
+    const uint32_t pattern = number / 2;
+    const double size = number % 2 ? largest_nudge : -largest_nudge;
     const oc_thresholds noise = oc_noise_thresholds(false_alarm, sizes->bin_count);
     oc_findings nudged = {0};
     OC_NEW(nudged.items, findings.count + findings.rival_count + 1);
@@ -79,7 +81,7 @@ static bool are_alternatives(const oc_candidate *a, const oc_candidate *b) {
             fabs(ratio - round(ratio)) < 5e-3);
 }
 
-static void add_differences(const oc_candidates *nudged, oc_candidates *own) {
+void oc_add_differences_as_ties(const oc_candidates *nudged, oc_candidates *own) {
     bool is_named[OC_MAX_CANDIDATES] = {false};
     for (uint32_t place = 0; place < own->count; place++) {
         if (has_row(nudged, &own->rows[place]))
@@ -101,11 +103,11 @@ static void add_differences(const oc_candidates *nudged, oc_candidates *own) {
 }
 
 oc_status oc_add_folding_ties(oc_findings findings, const oc_sizes *sizes, float false_alarm,
-                              uint32_t pattern, oc_candidates *candidates) {
-    for (int sign = -1; sign <= 1; sign += 2) {
+                              oc_candidates *candidates) {
+    for (uint32_t number = 0; number < 2; number++) {
         oc_candidates nudged;
-        OC_TRY(fold_nudged(findings, sizes, false_alarm, pattern, sign * largest_nudge, &nudged));
-        add_differences(&nudged, candidates);
+        OC_TRY(oc_fold_nudged(findings, sizes, false_alarm, number, &nudged));
+        oc_add_differences_as_ties(&nudged, candidates);
     }
     return OC_OK;
 }

@@ -9,8 +9,13 @@
 void oc_add_rival_ties(oc_findings findings, const oc_sizes *sizes, oc_candidates *candidates);
 
 /* For the precise method: folds again with every sum nudged, one way and then the other, and adds
- * what that changes. Each `pattern` nudges differently. */
+ * what that changes. */
 oc_status oc_add_folding_ties(oc_findings findings, const oc_sizes *sizes, float false_alarm,
-                              uint32_t pattern, oc_candidates *candidates);
+                              oc_candidates *candidates);
+
+/* Its two steps. Each even `number` nudges differently, and the next one does the opposite. */
+oc_status oc_fold_nudged(oc_findings findings, const oc_sizes *sizes, float false_alarm,
+                         uint32_t number, oc_candidates *rows);
+void oc_add_differences_as_ties(const oc_candidates *nudged, oc_candidates *own);
 
 #endif

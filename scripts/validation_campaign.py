@@ -45,6 +45,12 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument_group("cheating hosts").add_argument
     add("--trials", type=int, default=300, help="audits of each host (300)")
     add("--backend", default="cpu", help="the hosts' back end (cpu)")
+    add(
+        "--audit-backend",
+        choices=("reference", "cpu"),
+        default="reference",
+        help="for all audits but the honest host's first, one thread each (reference)",
+    )
     add("--input", type=whole_path, help="their workunit (a short generated one)")
     add("--bank", type=whole_path, help=f"as plain text ({PRODUCTION_TEMPLATES} generated orbits)")
     add("--zaplist", type=whole_path, help="(none)")
@@ -69,7 +75,7 @@ def present_backends(space: Workspace, gpus: list[str]) -> list[str]:
         if any(line.startswith(gpu) and "unavailable:" not in line for line in devices):
             backends.append(gpu)
         else:
-            print(f"Skipped: the {gpu} back end has no device")
+            print(f"Skipped: the {gpu} back end has no device", flush=True)
     return backends
 
 
@@ -103,7 +109,7 @@ def judge_hosts(space: Workspace, pool: Executor, arguments: argparse.Namespace)
         workunit, bank, options = "short.bin4", Path("bank"), ["-B", 100, *options]
         recipe = "--bank", bank, "--templates", PRODUCTION_TEMPLATES
         space.synthesise(workunit, 16384, arguments.seed, *recipe)
-    search = cheating.Search(space, bank, ["-i", workunit, *options])
+    search = cheating.Search(space, bank, ["-i", workunit, *options], arguments.audit_backend)
     return cheating.judge(search, arguments.trials, pool, random.Random(arguments.seed))
 
 

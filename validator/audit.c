@@ -15,6 +15,7 @@
 
 typedef struct {
     oc_case audited;
+    const oc_backend *backend;
     oc_engine *engine;
     const oc_candidates *disputed; /* if set, it decides the sample and its size */
     uint32_t *places, sample_size;
@@ -85,9 +86,8 @@ static oc_status prepare(audit *self) {
         self->sample_size = oc_places_of_rows(&self->audited, self->disputed, self->places);
     else
         OC_TRY(oc_draw_sample(&self->audited, self->sample_size, self->places));
-    OC_TRY(oc_reference_backend.open(&(oc_engine_options){.thread_count = 1}, &self->engine));
-    return oc_band_is_empty(task->sizes.band) ? OC_OK
-                                              : oc_reference_backend.load(self->engine, task);
+    OC_TRY(self->backend->open(&(oc_engine_options){.thread_count = 1}, &self->engine));
+    return oc_band_is_empty(task->sizes.band) ? OC_OK : self->backend->load(self->engine, task);
 }
 
 static oc_status run(audit *self, uint32_t member, const char *result_path,
@@ -119,13 +119,14 @@ static oc_status run_and_free(audit *self, uint32_t member, const char *result_p
 }
 
 oc_status oc_audit(const oc_job *job, uint32_t member, const char *result_path,
-                   uint32_t sample_size, oc_audit_totals *totals) {
+                   uint32_t sample_size, const oc_backend *backend, oc_audit_totals *totals) {
     audit self = {.audited.job = job,
+                  .backend = backend,
                   .sample_size = oc_min_u32(sample_size, job->scope.template_count)};
     return run_and_free(&self, member, result_path, totals);
 }
 
 oc_status oc_audit_rows(const oc_job *job, const char *result_path, const oc_candidates *disputed) {
-    audit self = {.audited.job = job, .disputed = disputed};
+    audit self = {.audited.job = job, .backend = &oc_reference_backend, .disputed = disputed};
     return run_and_free(&self, 0, result_path, &(oc_audit_totals){0});
 }

@@ -23,7 +23,8 @@ typedef struct {
     oc_text_list operands; /* the command, then the results */
     oc_job_request job;
     bool full;
-    uint32_t sample_size; /* or 0 */
+    uint32_t sample_size;     /* or 0 */
+    const char *backend_name; /* or NULL */
 } command_line;
 
 static oc_status parse(int argc, char **argv, command_line *line, bool *answered) {
@@ -39,6 +40,8 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
         {0, "full", .help = "recompute every template", .flag = &line->full},
         {0, "sample", "N", "templates to recompute (1% of them, and at least 48)",
          .count = &line->sample_size, .least = 1, .most = OC_MAX_TEMPLATES},
+        {0, "recompute-on", "NAME", "the audit's back end: reference or cpu (reference)",
+         .text = &line->backend_name},
         /* The rest of what a search's command line can hold. */
         {0, "checkpoint-interval", .text = &ignored.value},
         {0, "batch-size", .text = &ignored.value},
@@ -100,7 +103,7 @@ static oc_status compare_files(const char *const paths[2], oc_agreement *agreeme
 
 static oc_status compare(const command_line *line, bool has_options) {
     if (has_options && (line->job.inputs.count != 1 || !oc_job_request_has_bank(&line->job) ||
-                        line->full || line->sample_size))
+                        line->full || line->sample_size || line->backend_name))
         return OC_WRONG_USE(
             "compare takes no options, or those of one workunit's search; see --help");
     const char *const *paths = line->operands.items + 1;
@@ -115,14 +118,16 @@ static oc_status compare(const command_line *line, bool has_options) {
     return OC_OK;
 }
 
-static oc_status audit_members(const command_line *line, const oc_job *job) {
+static oc_status audit_members(const command_line *line, const oc_job *job,
+                               const oc_backend *backend) {
     const oc_checkpoint_scope *scope = &job->scope;
     uint32_t sample_size = line->full ? scope->template_count : line->sample_size;
     if (sample_size == 0)
         sample_size = oc_default_sample_size(scope->template_count);
     oc_audit_totals totals = {0};
     for (uint32_t member = 0; member < scope->member_count; member++)
-        OC_TRY(oc_audit(job, member, line->operands.items[1 + member], sample_size, &totals));
+        OC_TRY(
+            oc_audit(job, member, line->operands.items[1 + member], sample_size, backend, &totals));
     printf("valid: %u of %zu templates recomputed; largest power difference %.1e\n",
            totals.recomputed_templates, (size_t)scope->member_count * scope->template_count,
            totals.largest_difference);
@@ -141,10 +146,14 @@ static oc_status audit(const command_line *line, uint32_t result_count) {
     if (request->witness_paths.count != result_count &&
         !(line->full && request->witness_paths.count == 0))
         return OC_WRONG_USE("audit needs a --witness-file for each result; --full can do without");
+    const char *name = line->backend_name ? line->backend_name : "reference";
+    const oc_backend *backend;
+    if (oc_find_backend(name, &backend) != OC_OK || oc_runs_on_gpus(backend))
+        return OC_WRONG_USE("--recompute-on takes reference or cpu, not \"%s\"", name);
     oc_job job;
     oc_status status = oc_own_fault(oc_job_open(request, &job));
     if (status == OC_OK)
-        status = audit_members(line, &job);
+        status = audit_members(line, &job, backend);
     oc_job_close(&job);
     return status;
 }

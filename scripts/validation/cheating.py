@@ -4,6 +4,7 @@ import math
 import random
 import re
 import sys
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ class Search:
     space: Workspace
     bank: Path
     options: list[object]  # all but the bank and the outputs
+    audit_backend: str
 
     def run(self, name: str, bank: str | Path, *words: object) -> list[str]:
         """Returns the witness file's lines."""
@@ -34,9 +36,10 @@ class Search:
         self.space.write_lines(f"{name}.bank", orbits)
         return self.run(name, f"{name}.bank", *words)[WITNESS_HEADER_LINES:-1]
 
-    def audit(self, name: str, *words: object) -> str:
+    def audit(self, name: str, *words: object, backend: str = "") -> str:
         files = name, "-t", self.bank, "--witness-file", f"{name}.witness"
-        return self.space.verdict("audit", *files, *self.options, *words)
+        choice = "--recompute-on", backend or self.audit_backend
+        return self.space.verdict("audit", *files, *self.options, *choice, *words)
 
 
 def forge(search: Search, bank: list[str], header: list[str], chance: random.Random) -> None:
@@ -72,6 +75,7 @@ def judge(search: Search, trials: int, pool: Executor, chance: random.Random) ->
     honest = search.run("honest", search.bank)
     if len(bank) != len(honest) - WITNESS_HEADER_LINES - 1:
         sys.exit(f"error: {search.bank}: each template's line must start with its period")
+    first_audit = pool.submit(search.audit, "honest", backend="reference")
     forge(search, bank, honest[:WITNESS_HEADER_LINES], chance)
     hosts = {
         "no-templates": "skips a tenth of the bank",
@@ -84,20 +88,25 @@ def judge(search: Search, trials: int, pool: Executor, chance: random.Random) ->
             sys.exit(f"error: the forgery is too crude: {search.audit(name, '--sample', 1)}")
 
     # All are queued at once, the longest first, so that no core waits for a host's last audit.
-    honest_audits = pool.map(search.audit, ["honest"] * math.ceil(trials / 10))
+    honest_audits = pool.map(search.audit, ["honest"] * (math.ceil(trials / 10) - 1))
     forged_audits = {name: pool.map(search.audit, [name] * trials) for name in hosts}
-    verdicts = list(honest_audits)
+    print(f"honest host: {first_audit.result()}\n", flush=True)
+    verdicts = [first_audit.result(), *honest_audits]
     counts = [int(verdict.split()[1]) for verdict in verdicts if verdict.startswith("valid")]
-    print(f"honest host: {min(verdicts)}\n")
-    caught = {
-        work: sum(verdict.startswith("invalid") for verdict in forged_audits[name])
-        for name, work in hosts.items()
-    }
-    honest_row = "honest", len(verdicts), len(verdicts) - len(counts)
-    rows = [(work, trials, count) for work, count in caught.items()]
-    print_table(("Host", "Audits", "Rejected"), [honest_row, *rows])
+    caught: list[int] = []
+
+    def rows() -> Iterator[tuple[str, int, int]]:
+        yield "honest", len(verdicts), len(verdicts) - len(counts)
+        for name, work in hosts.items():
+            caught.append(sum(verdict.startswith("invalid") for verdict in forged_audits[name]))
+            yield work, trials, caught[-1]
+
+    print_table(("Host", "Audits", "Rejected"), rows())
+    for verdict in verdicts:
+        if not verdict.startswith("valid"):
+            print(f"miss: honest host: {verdict}", flush=True)
     return (
         len(counts) == len(verdicts)
         and max(counts) <= MOST_RECOMPUTED_SHARE * len(bank)
-        and min(caught.values()) >= LEAST_CAUGHT_SHARE * trials
+        and min(caught) >= LEAST_CAUGHT_SHARE * trials
     )

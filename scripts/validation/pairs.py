@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from .results import MOST_ROWS, Result, Row
+from .results import MOST_ROWS, POWER_TOLERANCE, Result, Row
 from .tables import print_table
 from .workunits import BANK_LENGTH, Workunit
 
-POWER_TOLERANCE, PART_SHARE = 2e-4, 0.3
+PART_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,16 @@ class Trial:
             for row in self.peaks_of([f"{claim.orbit} {claim.shape}"], "reference")
         )
 
+    def peaks_without(self, hidden: Row, bank: list[str]) -> list[Row]:
+        """Also drops a peak that ties with the row: an honest host could give that in its place."""
+        peaks = self.peaks_of(bank, "cpu")
+        rivals = [row for row in peaks if row.frequency == hidden.frequency]
+        own = next(row for row in rivals if row.harmonics == hidden.harmonics)
+        gone = [row for row in rivals if row is own or row.ties_with(own)]
+        if len(gone) > 1:
+            self.outcomes.append(Outcome("note: dropped rows whose tied harmonics went with them"))
+        return [row for row in peaks if row not in gone]
+
     def with_another_orbit(self, row: Row, bank: list[str]) -> Row:
         def is_own(words: list[str]) -> bool:
             return math.isclose(float(words[0]), float(row.orbit.split()[0]), rel_tol=1e-6)
@@ -94,10 +104,7 @@ class Trial:
         if len(rows) > 1:
             yield "strongest row swapped", [*rows[1:], replace(rows[-1], frequency=first.frequency)]
         if len(rows) == MOST_ROWS and not self.unit.is_precise:
-            hidden = first.frequency, first.harmonics
-            peaks = self.peaks_of(bank, "cpu")
-            spares = [row for row in peaks if (row.frequency, row.harmonics) != hidden]
-            yield "strongest row dropped, list refilled", spares
+            yield "strongest row dropped, list refilled", self.peaks_without(first, bank)
         if self.unit.is_precise:
             halved = replace(first, frequency=f"{float(first.frequency) / 2:.12f}")
             yield "strongest row at half its frequency", [halved, *rows[1:]]

@@ -1,10 +1,10 @@
 """Reads results, and writes them as a careful forger would."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-MOST_ROWS = 100
+MOST_ROWS, POWER_TOLERANCE = 100, 2e-4
 
 
 def good_length(least: float) -> int:
@@ -35,6 +35,15 @@ class Row:
         series = sum(math.perm(count - 1, k) / total**k for k in range(count))
         probability = leading * (count / total) * series
         return max(0.0, -math.log10(probability)) if probability else 320
+
+    def ties_with(self, other: "Row") -> bool:
+        """Whether powers that differ by the tolerance can put either row first."""
+
+        def rank(row: Row, sign: int) -> tuple[float, float]:
+            moved = replace(row, power=row.power * (1 + sign * POWER_TOLERANCE / 2))
+            return moved.significance, moved.power
+
+        return rank(self, 1) >= rank(other, -1) and rank(other, 1) >= rank(self, -1)
 
 
 @dataclass

@@ -4,5 +4,8 @@ from collections.abc import Iterable, Sequence
 
 
 def print_table(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (titles, *rows)]
-    print(lines[0], "|---" * len(titles) + "|", *lines[1:], "", sep="\n", flush=True)
+    """Shows each row as soon as `rows` gives it."""
+    print("|", " | ".join(titles), "|\n" + "|---" * len(titles) + "|", flush=True)
+    for row in rows:
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+    print(flush=True)

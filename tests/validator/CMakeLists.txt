@@ -7,6 +7,6 @@ foreach(name IN LISTS names)
   register_test(validator_${name}
                 ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_property(TEST validator_${name} APPEND PROPERTY
-               ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
+               ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/scripts)
 endforeach()
 set_property(TEST validator_stock_results APPEND PROPERTY LABELS shared)

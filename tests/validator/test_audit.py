@@ -33,6 +33,13 @@ class Audit(ValidatorCase):
         lines[HEADER_LINES + template] = f"{total * factor} {fundamental + bin_shift}"
         write("witness", lines)
 
+    def test_it_can_recompute_on_the_cpu_back_end(self):
+        self.assert_audit(VALID, "12 of 12", "--recompute-on", "cpu")
+        for name in ("cuda", "auto"):
+            self.assert_audit(WRONG_USE, "reference or cpu", "--recompute-on", name)
+        self.forge_witness(self.sums.index(min(self.sums)), 0.998)
+        self.assert_audit(INVALID, "witness", "--recompute-on", "cpu")
+
     def test_an_honest_result(self):
         Path("witness").write_bytes(gzip.compress(Path("witness").read_bytes()))
         self.assert_audit(VALID, "12 of 12", "-o", "ignored", "-c", "too", "--backend", "cuda")

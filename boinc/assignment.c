@@ -2,6 +2,7 @@
 
 #include "kernels/backends.h"
 #include "kernels/gpu/gpu.h"
+#include "wrappers/paths.h"
 
 #include <string.h>
 
@@ -16,8 +17,7 @@ static bool is_nvidia(const oc_boinc_gpu *gpu) {
 static const char *usual_backend_name(const oc_boinc_gpu *gpu, const char *program_path) {
     if (!is_gpu_task(gpu))
         return "cpu";
-    const char *slash = strrchr(program_path, '/');
-    return is_nvidia(gpu) && !strstr(slash ? slash : program_path, "opencl") ? "cuda" : "opencl";
+    return is_nvidia(gpu) && !strstr(oc_base_name(program_path), "opencl") ? "cuda" : "opencl";
 }
 
 oc_status oc_assigned_backend(const oc_boinc_gpu *gpu, const char *asked_name,

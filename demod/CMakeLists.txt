@@ -5,9 +5,9 @@ add_library(oc_demod STATIC
   significance.c sizes.c synthesis.c ties.c toplist.c whitening.c
   banks/atlas.c banks/design.c banks/fit.c banks/kd_tree.c banks/placement.c banks/priors.c
   banks/request.c banks/survey.c banks/tracks.c
-  inputs/bank.c inputs/observation.c inputs/presto.c inputs/presto_inf.c inputs/presto_write.c
-  inputs/quantisation.c inputs/raw_samples.c inputs/sigproc.c inputs/sigproc_header.c
-  inputs/text_lines.c inputs/text_table.c inputs/workunit.c inputs/zaplist.c
+  inputs/bank.c inputs/coordinates.c inputs/observation.c inputs/presto.c inputs/presto_inf.c
+  inputs/presto_write.c inputs/quantisation.c inputs/raw_samples.c inputs/sigproc.c
+  inputs/sigproc_header.c inputs/text_lines.c inputs/text_table.c inputs/workunit.c inputs/zaplist.c
   job/job.c job/job_bank.c job/job_request.c job/job_run.c
   outputs/checkpoint.c outputs/finished_file.c outputs/merge.c outputs/part.c outputs/result.c
   outputs/result_reader.c outputs/witness_file.c

@@ -1,26 +1,16 @@
 #include "demod/synthesis.h"
 
+#include "demod/generator.h"
 #include "demod/inputs/presto.h"
 #include "demod/kepler.h"
 #include "wrappers/memory.h"
 
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_randist.h>
 #include <stdlib.h>
 
 enum { START_MJD = 60000, CENTRE_MHZ = 1400 };
 
 static const double red_noise_memory_s = 0.05;
 static const double most_speed_over_c = 1.5e-3; /* the production bank's fastest orbits */
-
-static oc_status new_generator(uint32_t seed, gsl_rng **generator) {
-    gsl_set_error_handler_off();
-    *generator = gsl_rng_alloc(gsl_rng_mt19937);
-    if (!*generator)
-        return OC_FAIL(OC_ERROR_MEMORY, "out of memory");
-    gsl_rng_set(*generator, seed);
-    return OC_OK;
-}
 
 oc_orbit oc_pulsar_orbit(const oc_pulsar *pulsar) {
     return (oc_orbit){pulsar->period_s, pulsar->radius_lt_s, pulsar->phase_rad,
@@ -41,7 +31,7 @@ static double pulse(const oc_pulsar *pulsar, double arrived_s, double first_dela
 
 oc_status oc_synthesise_series(const oc_recipe *recipe, float *series) {
     gsl_rng *generator;
-    OC_TRY(new_generator(recipe->seed, &generator));
+    OC_TRY(oc_new_generator(recipe->seed, &generator));
     const double sample_s = recipe->sample_us * 1e-6;
     const double kept = exp(-sample_s / red_noise_memory_s);
     double red = 0, delays_s[OC_MAX_SIGNALS] = {0}, first_delays_s[OC_MAX_SIGNALS] = {0};
@@ -125,7 +115,7 @@ oc_status oc_synthesise_bank(const oc_recipe *recipe, uint32_t count, oc_bank *b
     bank->count = count;
     OC_NEW(bank->orbits, count);
     gsl_rng *generator;
-    OC_TRY(new_generator(~recipe->seed, &generator));
+    OC_TRY(oc_new_generator(~recipe->seed, &generator));
     bank->orbits[0] = oc_isolated_template;
     for (uint32_t place = 1; place < count; place++) {
         const double period_s = observation_s / gsl_ran_flat(generator, 0.1, 0.4);

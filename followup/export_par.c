@@ -1,6 +1,5 @@
-#include "followup/epoch.h"
+#include "demod/inputs/coordinates.h"
 #include "followup/exports.h"
-#include "followup/sky.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,6 @@
-#include "followup/epoch.h"
+#include "demod/inputs/coordinates.h"
 #include "followup/exports.h"
+#include "wrappers/csv.h"
 
 static const char csv_header[] =
     "row,source,input,frame,epoch_mjd,dm_pc_cm3,search_frequency_hz,search_power,search_harmonics,"
@@ -9,15 +10,9 @@ static const char csv_header[] =
     "radius_error_lt_s,eccentricity,eccentricity_error,min_companion_suns,min_companion_error_suns,"
     "phase_rad,periastron_rad,t0_mjd\r\n";
 
-/* A spreadsheet runs a cell that starts like a formula, even in quotes, unless ' comes first. */
 static void print_text_cell(FILE *stream, const char *text) {
-    fputs(*text && strchr("=+-@\t\r\n ", *text) ? ",\"'" : ",\"", stream);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', stream);
-        fputc(*text, stream);
-    }
-    fputc('"', stream);
+    fputc(',', stream);
+    oc_print_csv_text(stream, text);
 }
 
 /* What is not known stays empty. */
@@ -73,13 +68,12 @@ oc_status oc_export_csv(const char *path, const oc_study *study) {
 /* PulsarX wants the same columns in every line, so an isolated pulsar has an orbit of radius 0. */
 static void print_pulsarx(FILE *stream, const void *content) {
     const oc_study *study = content;
-    const double dm_pc_per_cm3 = study->series.dm_pc_per_cm3;
     fputs("#id DM acc F0 F1 F2 Pb A1 T0 OM ECC S/N\n", stream);
     for (uint32_t place = 0; place < study->refined_count; place++) {
         const oc_solution *adopted = oc_adopted(&study->refined[place]);
         const oc_orbit *orbit = &adopted->spin.orbit;
         fprintf(stream, "%u %.12g 0 %.15g 0 0 %.15g %.15g %s %.15g %.15g %.2f\n",
-                study->refined[place].row_number, isfinite(dm_pc_per_cm3) ? dm_pc_per_cm3 : 0,
+                study->refined[place].row_number, oc_known_or_zero(study->series.dm_pc_per_cm3),
                 adopted->spin.frequency_hz, orbit->period_s / 86400, orbit->radius_lt_s,
                 oc_mjd_after_start(&study->series, oc_periastron_time_s(orbit)).text,
                 orbit->periastron_rad, orbit->eccentricity, adopted->signal_to_noise);

@@ -4,6 +4,7 @@
 #include "demod/outputs/result.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
+#include "wrappers/paths.h"
 
 #include <stdlib.h>
 
@@ -36,14 +37,12 @@ static oc_status take_header_line(const char *line, void *context) {
 /* The name may be from the result's folder or from this one, or the files may have moved together.
  */
 static const char *find_file(const char *result_path, const char *name, char *path) {
-    const char *slash = strrchr(result_path, '/'), *name_slash = strrchr(name, '/');
-    const int folder_bytes = slash ? (int)(slash + 1 - result_path) : 0;
+    const int folder_bytes = (int)(oc_base_name(result_path) - result_path);
     const struct {
         int folder_bytes;
         const char *name;
-    } tries[] = {{*name == '/' ? 0 : folder_bytes, name},
-                 {0, name},
-                 {folder_bytes, name_slash ? name_slash + 1 : name}};
+    } tries[] = {
+        {*name == '/' ? 0 : folder_bytes, name}, {0, name}, {folder_bytes, oc_base_name(name)}};
     for (size_t place = 0; place < OC_COUNT_OF(tries); place++) {
         snprintf(path, OC_FOUND_PATH_BYTES, "%.*s%s", tries[place].folder_bytes, result_path,
                  tries[place].name);

@@ -1,8 +1,7 @@
 #include "followup/page.h"
 
-#include "followup/epoch.h"
+#include "demod/inputs/coordinates.h"
 #include "followup/page_candidate.h"
-#include "followup/sky.h"
 
 #include <stdlib.h>
 

@@ -8,9 +8,9 @@ find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT REQUIRED)
 
 add_library(oc_wrappers STATIC
-  arguments.c background.c clock.c files.c hash.c library.c log.c memory.c process.c processor.c
-  entropy.c real_fft.c status.c terminal.c threads.c
-  binary_file.c claim.c file_reading.c file_writing.c starvation.c
+  arguments.c background.c binary_file.c claim.c clock.c csv.c entropy.c file_reading.c
+  file_writing.c files.c hash.c library.c log.c memory.c paths.c process.c processor.c real_fft.c
+  starvation.c status.c terminal.c threads.c
   gpu/failure.c gpu/kernel_cache.c gpu/opencl.c gpu/opencl_calls.c gpu/opencl_program.c
   gpu/vkfft_plan.c gpu/wait.c)
 target_include_directories(oc_wrappers SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${VKFFT_INCLUDE_DIR})

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,21 +13,6 @@
 
 static oc_status cannot(const char *verb, const char *path) {
     return OC_FAIL(OC_ERROR_IO, "%s: cannot %s it: %s", path, verb, strerror(errno));
-}
-
-oc_path oc_path_of(const char *format, ...) {
-    oc_path path;
-    va_list arguments;
-    va_start(arguments, format);
-    if ((size_t)vsnprintf(path.text, sizeof path.text, format, arguments) >= sizeof path.text)
-        path.text[0] = 0;
-    va_end(arguments);
-    return path;
-}
-
-const char *oc_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 bool oc_folder_exists(const char *path) {

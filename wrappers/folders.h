@@ -3,18 +3,9 @@
 #define OC_FOLDERS_H
 
 #include "wrappers/child.h"
+#include "wrappers/paths.h"
 
 #include <stdint.h>
-
-typedef struct {
-    char text[4096];
-} oc_path;
-
-/* A path that is too long becomes empty, which names no file. */
-oc_path oc_path_of(const char *format, ...) OC_PRINTF(1);
-
-/* What follows the last slash. */
-const char *oc_base_name(const char *path);
 
 bool oc_folder_exists(const char *path);
 

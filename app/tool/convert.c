@@ -1,9 +1,11 @@
 #include "app/tool/commands.h"
+#include "demod/inputs/coordinates.h"
 #include "demod/inputs/observation.h"
 #include "demod/inputs/quantisation.h"
 #include "demod/inputs/workunit.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
+#include "wrappers/paths.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,34 +16,12 @@ static const char usage[] =
     "Makes a BOINC workunit from PRESTO's .dat and .inf or SIGPROC's .tim: 4 bits a sample if its\n"
     "name ends in .bin4, and 8 if in .binary.";
 
-static const double degree_rad = M_PI / 180, most_quiet_clipped_share = 0.01;
+static const double most_quiet_clipped_share = 0.01;
 
 typedef struct {
     const char *input_path, *output_path, *project;
     oc_read_options reading;
 } convert_request;
-
-static double known(double value) {
-    return isfinite(value) ? value : 0;
-}
-
-/* From ddmmss.s to degrees, or from hhmmss.s to hours. */
-static double unpack_angle(double packed) {
-    return trunc(packed / 1e4) + trunc(fmod(packed, 1e4) / 100) / 60 + fmod(packed, 100) / 3600;
-}
-
-static void set_galactic_position(oc_workunit_header *header) {
-    /* The galactic pole in J2000, and the celestial pole's galactic longitude. */
-    const double pole_ra = 192.85948 * degree_rad, pole_dec = 27.12825 * degree_rad;
-    const double celestial_pole_l_deg = 122.93192;
-    const double ra = unpack_angle(header->right_ascension_hhmmss) * 15 * degree_rad - pole_ra;
-    const double dec = unpack_angle(header->declination_ddmmss) * degree_rad;
-    const double x = sin(dec) * cos(pole_dec) - cos(dec) * sin(pole_dec) * cos(ra);
-    const double y = cos(dec) * sin(ra);
-    const double z = sin(dec) * sin(pole_dec) + cos(dec) * cos(pole_dec) * cos(ra);
-    header->galactic_l_deg = fmod(celestial_pole_l_deg - atan2(y, x) / degree_rad + 360, 360);
-    header->galactic_b_deg = atan2(z, hypot(x, y)) / degree_rad;
-}
 
 /* A header's text needs room for its terminator, since other programs read it too. */
 static void set_text(char *field, const char *text) {
@@ -50,27 +30,25 @@ static void set_text(char *field, const char *text) {
 
 static oc_workunit_header header_for(const convert_request *request,
                                      const oc_observation *observation) {
-    const double bandwidth_mhz = known(observation->bandwidth_mhz);
-    const double channel_mhz =
-        observation->channel_mhz > 0 ? observation->channel_mhz : bandwidth_mhz;
+    const oc_channels channels = oc_channels_of(observation);
+    const oc_galactic galactic = oc_galactic_position(observation);
     oc_workunit_header header = {
         .sample_us = observation->sample_us,
         .observation_s = observation->sample_count * observation->sample_us * 1e-6,
         .start_mjd = observation->start_mjd_day + observation->start_day_fraction,
-        .centre_mhz = known(observation->centre_mhz - (bandwidth_mhz - channel_mhz) / 2),
-        .channel_mhz = channel_mhz,
-        .right_ascension_hhmmss = known(observation->right_ascension_hhmmss),
-        .declination_ddmmss = known(observation->declination_ddmmss),
-        .dm_pc_per_cm3 = known(observation->dm_pc_per_cm3),
+        .centre_mhz = channels.lowest_centre_mhz,
+        .channel_mhz = channels.width_mhz,
+        .right_ascension_hhmmss = oc_known_or_zero(observation->right_ascension_hhmmss),
+        .declination_ddmmss = oc_known_or_zero(observation->declination_ddmmss),
+        .galactic_l_deg = galactic.l_deg,
+        .galactic_b_deg = galactic.b_deg,
+        .dm_pc_per_cm3 = oc_known_or_zero(observation->dm_pc_per_cm3),
         .sample_count = observation->sample_count,
-        .channel_count = (uint16_t)fmin(UINT16_MAX, fmax(1, rint(bandwidth_mhz / channel_mhz))),
+        .channel_count = (uint16_t)fmin(UINT16_MAX, fmax(1, channels.count)),
         .if_count = 1,
     };
-    if (isfinite(observation->right_ascension_hhmmss + observation->declination_ddmmss))
-        set_galactic_position(&header);
-    const char *slash = strrchr(request->input_path, '/');
     set_text(header.source, observation->source);
-    set_text(header.original_file, slash ? slash + 1 : request->input_path);
+    set_text(header.original_file, oc_base_name(request->input_path));
     set_text(header.project, request->project ? request->project : observation->telescope);
     set_text(header.observers, observation->observer);
     return header;

@@ -1,5 +1,5 @@
 #include "app/tool/commands.h"
-#include "followup/epoch.h"
+#include "demod/inputs/coordinates.h"
 #include "followup/exports.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"

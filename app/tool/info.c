@@ -3,6 +3,7 @@
 #include "demod/inputs/workunit.h"
 #include "wrappers/arguments.h"
 #include "wrappers/log.h"
+#include "wrappers/paths.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "app/tool/listing.h"
 
+#include "wrappers/csv.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 
@@ -55,21 +56,11 @@ static oc_status print_table_row(const oc_value *cells, unsigned count, void *co
     return OC_OK;
 }
 
-/* A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe leads.
- */
-static void print_csv_text(const char *text) {
-    const char first = text[strspn(text, " \t\r\n")];
-    printf("\"%s", first && strchr("=+-@", first) ? "'" : "");
-    for (; *text; text++)
-        printf(*text == '"' ? "%c\"" : "%c", *text);
-    putchar('"');
-}
-
 static oc_status print_csv_row(const oc_value *cells, unsigned count, void *context) {
     (void)context;
     for (unsigned place = 0; place < count; place++) {
         if (cells[place].kind == OC_SQL_TEXT)
-            print_csv_text(cells[place].text);
+            oc_print_csv_text(stdout, cells[place].text);
         else
             fputs(cells[place].text, stdout);
         putchar(place + 1 < count ? ',' : '\n');

@@ -3,6 +3,7 @@
 #include "demod/inputs/zaplist.h"
 #include "demod/synthesis.h"
 #include "wrappers/arguments.h"
+#include "wrappers/paths.h"
 
 #include <stdlib.h>
 

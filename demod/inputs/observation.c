@@ -6,6 +6,7 @@
 #include "wrappers/hash.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
+#include "wrappers/paths.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,8 @@
 #include "demod/inputs/presto.h"
 
 #include "demod/inputs/raw_samples.h"
-#include "demod/inputs/workunit.h"
+#include "wrappers/files.h"
+#include "wrappers/paths.h"
 
 #include <inttypes.h>
 #include <string.h>

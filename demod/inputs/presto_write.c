@@ -1,8 +1,9 @@
+#include "demod/inputs/coordinates.h"
 #include "demod/inputs/presto.h"
 #include "wrappers/files.h"
 #include "wrappers/log.h"
+#include "wrappers/paths.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -22,29 +23,6 @@ static OC_PRINTF(3) void print_line(FILE *stream, const char *label, const char 
     va_end(arguments);
     oc_make_printable(value);
     fprintf(stream, " %-39s=  %s\n", label, *value ? value : "Unknown");
-}
-
-static double known(double value) {
-    return isfinite(value) ? value : 0;
-}
-
-static void print_position(FILE *stream, const char *label, double packed) {
-    const double size = fabs(packed) < 1e6 ? fabs(packed) : 0;
-    const double seconds =
-        floor(size / 1e4) * 3600 + floor(fmod(size, 1e4) / 100) * 60 + fmod(size, 100);
-    const long long ticks = llround(seconds * 1e4);
-    print_line(stream, label, "%s%02lld:%02lld:%02lld.%04lld", packed < 0 ? "-" : "",
-               ticks / 36000000, ticks / 600000 % 60, ticks / 10000 % 60, ticks % 10000);
-}
-
-static void print_start(FILE *stream, const oc_observation *observation) {
-    const long long ticks_per_day = 1000000000000000;
-    const double whole_days = floor(observation->start_day_fraction);
-    const long long ticks =
-        llround((observation->start_day_fraction - whole_days) * (double)ticks_per_day);
-    const long long day =
-        observation->start_mjd_day + (long long)whole_days + ticks / ticks_per_day;
-    print_line(stream, "Epoch of observation (MJD)", "%lld.%015lld", day, ticks % ticks_per_day);
 }
 
 static void print_pair(FILE *stream, uint32_t place, oc_stretch stretch) {
@@ -67,18 +45,16 @@ static void print_breaks(FILE *stream, const oc_observation *observation) {
 }
 
 static void print_band(FILE *stream, const oc_observation *observation) {
-    const double bandwidth_mhz = known(observation->bandwidth_mhz);
-    const bool has_channels = observation->channel_mhz > 0 && bandwidth_mhz > 0;
-    const double channel_mhz = has_channels ? observation->channel_mhz : bandwidth_mhz;
+    const oc_channels channels = oc_channels_of(observation);
     print_line(stream, "Type of observation (EM band)", "Radio");
     print_line(stream, "Beam diameter (arcsec)", "0");
-    print_line(stream, "Dispersion measure (cm-3 pc)", "%.12g", known(observation->dm_pc_per_cm3));
-    print_line(stream, "Central freq of low channel (MHz)", "%.12g",
-               known(observation->centre_mhz - (bandwidth_mhz - channel_mhz) / 2));
-    print_line(stream, "Total bandwidth (MHz)", "%.12g", bandwidth_mhz);
-    print_line(stream, "Number of channels", "%.0f",
-               has_channels ? bandwidth_mhz / channel_mhz : 1);
-    print_line(stream, "Channel bandwidth (MHz)", "%.12g", channel_mhz);
+    print_line(stream, "Dispersion measure (cm-3 pc)", "%.12g",
+               oc_known_or_zero(observation->dm_pc_per_cm3));
+    print_line(stream, "Central freq of low channel (MHz)", "%.12g", channels.lowest_centre_mhz);
+    print_line(stream, "Total bandwidth (MHz)", "%.12g",
+               oc_known_or_zero(observation->bandwidth_mhz));
+    print_line(stream, "Number of channels", "%.0f", channels.count);
+    print_line(stream, "Channel bandwidth (MHz)", "%.12g", channels.width_mhz);
 }
 
 static void print_inf(FILE *stream, const void *content) {
@@ -89,12 +65,12 @@ static void print_inf(FILE *stream, const void *content) {
     print_line(stream, "Telescope used", "%s", observation->telescope);
     print_line(stream, "Instrument used", "Unknown");
     print_line(stream, "Object being observed", "%s", observation->source);
-    print_position(stream, "J2000 Right Ascension (hh:mm:ss.ssss)",
-                   observation->right_ascension_hhmmss);
-    print_position(stream, "J2000 Declination     (dd:mm:ss.ssss)",
-                   observation->declination_ddmmss);
+    print_line(stream, "J2000 Right Ascension (hh:mm:ss.ssss)", "%s",
+               oc_sexagesimal_of(observation->right_ascension_hhmmss).text);
+    print_line(stream, "J2000 Declination     (dd:mm:ss.ssss)", "%s",
+               oc_sexagesimal_of(observation->declination_ddmmss).text);
     print_line(stream, "Data observed by", "%s", observation->observer);
-    print_start(stream, observation);
+    print_line(stream, "Epoch of observation (MJD)", "%s", oc_mjd_after_start(observation, 0).text);
     print_line(stream, "Barycentered?           (1 yes, 0 no)", "%d", observation->is_barycentred);
     print_line(stream, "Number of bins in the time series", "%u", observation->sample_count);
     print_line(stream, "Width of each time series bin (sec)", "%.15g",
@@ -110,7 +86,6 @@ oc_status oc_presto_write(const char *path, const oc_observation *observation) {
     OC_TRY(oc_check_writable(names.inf));
     OC_TRY(oc_replace_file(names.dat, observation->samples,
                            observation->sample_count * sizeof *observation->samples));
-    const char *slash = strrchr(names.dat, '/');
     return oc_replace_file_printing(names.inf, print_inf,
-                                    &(description){observation, slash ? slash + 1 : names.dat});
+                                    &(description){observation, oc_base_name(names.dat)});
 }

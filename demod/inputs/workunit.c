@@ -3,6 +3,7 @@
 #include "wrappers/little_endian.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
+#include "wrappers/paths.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,11 +39,6 @@ static void encode_header(const oc_workunit_header *header, uint8_t *cursor) {
 
 static size_t payload_bytes(uint32_t sample_count, unsigned bits_per_sample) {
     return ((size_t)sample_count * bits_per_sample + 7) / 8;
-}
-
-bool oc_has_suffix(const char *path, const char *suffix) {
-    const size_t length = strlen(path), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
 }
 
 unsigned oc_workunit_bits_by_name(const char *path) {

@@ -30,8 +30,6 @@ typedef struct {
     oc_bytes file;            /* unpacked */
 } oc_workunit;
 
-bool oc_has_suffix(const char *path, const char *suffix);
-
 /* 4 for a name that ends in .bin4, 8 for .binary, and otherwise 0. */
 unsigned oc_workunit_bits_by_name(const char *path);
 

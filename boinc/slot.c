@@ -4,6 +4,7 @@
 #include "boinc/host.h"
 #include "boinc/names.h"
 #include "boinc/outcome.h"
+#include "demod/job/job_outputs.h"
 #include "kernels/cpu/cpu.h"
 #include "kernels/self_test.h"
 #include "wrappers/clock.h"

@@ -1,5 +1,6 @@
 #include "followup/origin.h"
 
+#include "demod/job/job_outputs.h"
 #include "demod/outputs/finished_file.h"
 #include "demod/outputs/result.h"
 #include "wrappers/log.h"

@@ -1,6 +1,8 @@
 /* Names and kinds of files; file_reading.c and file_writing.c have the rest. */
 #include "wrappers/files.h"
 
+#include "wrappers/hash.h"
+
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -55,10 +57,16 @@ oc_status oc_set_file_aside(const char *path, char new_path[OC_DRAFT_PATH_BYTES]
     return rename(target, new_path) == 0 ? OC_OK : oc_cannot_write(new_path, errno);
 }
 
+oc_file_id oc_file_id_of(const char *path) {
+    char resolved[PATH_MAX];
+    return path && !oc_is_stream(path) && oc_resolve_path(path, resolved)
+               ? oc_hash(0, resolved, strlen(resolved))
+               : 0;
+}
+
 bool oc_same_file(const char *first, const char *second) {
-    char first_resolved[PATH_MAX], second_resolved[PATH_MAX];
-    return !oc_is_stream(first) && oc_resolve_path(first, first_resolved) &&
-           oc_resolve_path(second, second_resolved) && strcmp(first_resolved, second_resolved) == 0;
+    const oc_file_id id = oc_file_id_of(first);
+    return id && id == oc_file_id_of(second);
 }
 
 bool oc_cache_path(const char *name, char *path, size_t capacity) {

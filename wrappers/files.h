@@ -56,7 +56,10 @@ void oc_remove_file(const char *path);
 /* Renames it to the first of NAME.old1, NAME.old2... that is free. */
 oc_status oc_set_file_aside(const char *path, char new_path[OC_DRAFT_PATH_BYTES]);
 
-/* Whether two names lead to one regular file, which need not exist yet. */
+/* The same for all names that lead to one regular file, which need not exist yet. It is 0 for a
+ * stream, for NULL, and for a name that leads nowhere. */
+typedef uint64_t oc_file_id;
+oc_file_id oc_file_id_of(const char *path);
 bool oc_same_file(const char *first, const char *second);
 
 /* The path of `name` in the user's cache folder for Orbitcomb, which is made if need be. */

@@ -2,6 +2,7 @@
 #include "app/search/devices.h"
 #include "app/search/standalone.h"
 #include "boinc/slot.h"
+#include "demod/job/job_outputs.h"
 #include "demod/job/job_run.h"
 #include "wrappers/claim.h"
 #include "wrappers/log.h"

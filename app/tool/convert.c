@@ -3,6 +3,7 @@
 #include "demod/inputs/observation.h"
 #include "demod/inputs/quantisation.h"
 #include "demod/inputs/workunit.h"
+#include "demod/job/job_outputs.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
 #include "wrappers/paths.h"
@@ -96,10 +97,9 @@ static oc_status convert(const convert_request *request) {
         return OC_FAIL(OC_ERROR_FILE_KIND,
                        "%s: a workunit's name ends in .bin4 (4 bits) or .binary (8 bits)",
                        request->output_path);
-    if (oc_observation_uses_file(request->input_path, request->output_path))
-        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is the input, and would be overwritten",
-                       request->output_path);
-    OC_TRY(oc_check_writable(request->output_path));
+    const char *input_path = request->input_path, *output_path = request->output_path;
+    const oc_job_request files = {.inputs = {&input_path, 1}, .outputs = {&output_path, 1}};
+    OC_TRY(oc_job_check_outputs(&files));
     oc_observation observation;
     OC_TRY(oc_observation_read(request->input_path, request->reading, &observation));
     const oc_status status = write_workunit(request, &observation, bits);

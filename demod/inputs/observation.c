@@ -161,11 +161,11 @@ void oc_observation_free(oc_observation *observation) {
     observation->samples = NULL;
 }
 
-bool oc_observation_uses_file(const char *input_path, const char *path) {
-    if (!oc_is_presto_name(input_path))
-        return oc_same_file(input_path, path);
-    const oc_presto_names names = oc_presto_names_of(input_path);
-    return oc_same_file(names.dat, path) || oc_same_file(names.inf, path);
+oc_observation_files oc_observation_files_of(const char *path) {
+    if (!oc_is_presto_name(path))
+        return (oc_observation_files){oc_file_id_of(path), oc_file_id_of(path)};
+    const oc_presto_names names = oc_presto_names_of(path);
+    return (oc_observation_files){oc_file_id_of(names.dat), oc_file_id_of(names.inf)};
 }
 
 uint32_t oc_count_before_padding(const float *samples, uint32_t count) {

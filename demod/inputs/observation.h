@@ -3,6 +3,7 @@
 #define OC_OBSERVATION_H
 
 #include "wrappers/arguments.h"
+#include "wrappers/files.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -73,8 +74,11 @@ oc_status oc_observation_set_sample_time(oc_observation *observation, double sam
 oc_status oc_observation_set_start(oc_observation *observation, double start_mjd);
 oc_status oc_observation_add_stretch(oc_observation *observation, oc_stretch stretch);
 
-/* Whether writing `path` would replace a file of the observation named `input_path`. */
-bool oc_observation_uses_file(const char *input_path, const char *path);
+/* The files that are read for `path`. They differ only for PRESTO's .dat and .inf. */
+typedef struct {
+    oc_file_id samples, description;
+} oc_observation_files;
+oc_observation_files oc_observation_files_of(const char *path);
 
 /* Workunits are padded with a constant and do not say so. Returns where a long constant run at the
  * end begins, or else `count`. */

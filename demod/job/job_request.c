@@ -2,9 +2,10 @@
 
 #include "demod/inputs/bank.h"
 #include "demod/inputs/zaplist.h"
-#include "wrappers/files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const method_names[] = {"brp4", "precise", NULL};
 
@@ -128,47 +129,4 @@ oc_options_text oc_job_request_describe(const oc_job_request *request) {
             used += snprintf(all.text + used, sizeof all.text - (size_t)used, " --%s %.12g",
                              option->name, *option->real);
     return all;
-}
-
-static bool names_file(const char *const *paths, uint32_t count, const char *path) {
-    for (uint32_t place = 0; place < count; place++)
-        if (paths[place] && oc_same_file(path, paths[place]))
-            return true;
-    return false;
-}
-
-static bool names_input(const oc_job_request *request, const char *path) {
-    for (uint32_t member = 0; member < request->inputs.count; member++)
-        if (oc_observation_uses_file(request->inputs.items[member], path))
-            return true;
-    const char *const shared_inputs[] = {request->bank_path, request->zaplist_path};
-    return names_file(shared_inputs, OC_COUNT_OF(shared_inputs), path);
-}
-
-static oc_status check_output(const oc_job_request *request, const char *path,
-                              uint32_t earlier_outputs, uint32_t earlier_witnesses) {
-    if (names_input(request, path))
-        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is an input, and would be overwritten", path);
-    if (names_file(request->outputs.items, earlier_outputs, path) ||
-        names_file(request->witness_paths.items, earlier_witnesses, path))
-        return OC_FAIL(OC_ERROR_FILE_KIND, "%s: it is named as an output twice", path);
-    return oc_check_writable(path);
-}
-
-oc_status oc_job_check_outputs(const oc_job_request *request) {
-    const oc_text_list *outputs = &request->outputs, *witnesses = &request->witness_paths;
-    if (outputs->count != request->inputs.count)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "each -i needs its own -o, but there are %u and %u",
-                       request->inputs.count, outputs->count);
-    if (witnesses->count > 0 && witnesses->count != outputs->count)
-        return OC_FAIL(OC_ERROR_FILE_KIND,
-                       "each -o needs its own --witness-file, but there are %u and %u",
-                       outputs->count, witnesses->count);
-    for (uint32_t member = 0; member < outputs->count; member++)
-        OC_TRY(check_output(request, outputs->items[member], member, 0));
-    for (uint32_t member = 0; member < witnesses->count; member++)
-        OC_TRY(check_output(request, witnesses->items[member], outputs->count, member));
-    return request->checkpoint_path
-               ? check_output(request, request->checkpoint_path, outputs->count, witnesses->count)
-               : OC_OK;
 }

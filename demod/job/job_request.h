@@ -43,8 +43,4 @@ typedef struct {
 } oc_options_text;
 oc_options_text oc_job_request_describe(const oc_job_request *request);
 
-/* Checks that the outputs pair up with the inputs, can be written, and would overwrite nothing that
- * the job reads or writes. */
-oc_status oc_job_check_outputs(const oc_job_request *request);
-
 #endif

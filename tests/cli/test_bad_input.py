@@ -149,7 +149,9 @@ class BadOptions(Case):
 
     def test_missing_files(self):
         workunit = TESTDATA / "binary.bin4"
-        self.assert_refused("orbitcomb", [], EXIT_FILE_KIND, "-i")
+        for arguments in ([], ["-o", "result.cand"]):
+            self.assert_refused("orbitcomb", arguments, EXIT_FILE_KIND, "no input", "-i")
+        self.assert_refused("orbitcomb", ["-i", workunit], EXIT_FILE_KIND, "name the result", "-o")
         self.assert_refused("orbitcomb", [*GOOD, "-i", workunit], EXIT_FILE_KIND, "-o")
 
     def test_an_unavailable_back_end_says_why(self):
@@ -184,6 +186,11 @@ class BadOutputs(Case):
     def test_one_file_for_two_outputs(self):
         for more in (["-c", "result.cand"], ["-i", TESTDATA / "binary.bin4", "-o", "result.cand"]):
             self.assert_refused("orbitcomb", [*GOOD, *more], EXIT_FILE_KIND, "twice")
+
+    def test_a_clash_between_the_ends_of_a_large_bundle(self):
+        bundle = [word for n in range(1000) for word in ("-i", f"{n}.dat", "-o", f"{n}.cand")]
+        for last, words in (("./0.cand", "twice"), ("0.inf", "overwritten")):
+            self.assert_refused("orbitcomb", [*bundle[:-1], last], EXIT_FILE_KIND, last, words)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,17 @@ static oc_status take_header_line(const char *line, void *context) {
     return OC_OK;
 }
 
+static oc_status read_header(oc_origin *origin) {
+    const oc_status status = oc_read_finished_file(origin->result_path, OC_RESULT_LIMIT_BYTES,
+                                                   take_header_line, &origin->header);
+    if (status == OC_ERROR_FILE_KIND) /* most likely the time series */
+        return OC_FAIL(status,
+                       "%s: it is not plain text, so it is no result; name the file that orbitcomb "
+                       "wrote with -o",
+                       origin->result_path);
+    return status;
+}
+
 /* The name may be from the result's folder or from this one, or the files may have moved together.
  */
 static const char *find_file(const char *result_path, const char *name, char *path) {
@@ -100,7 +111,8 @@ static oc_status parse(oc_command command, int argc, char **argv, oc_origin *ori
     origin->result_path = results.count == 1 ? results.items[0] : "";
     free(results.items);
     if (status == OC_OK && !*answered && results.count != 1)
-        return OC_FAIL(OC_ERROR_FILE_KIND, "name one result; see --help");
+        return OC_FAIL(OC_ERROR_FILE_KIND,
+                       "name one result, as a word of its own and not after -i; see --help");
     return status;
 }
 
@@ -149,8 +161,7 @@ oc_status oc_origin_parse(const char *usage, const oc_option *own_options, int a
     OC_TRY(parse(command, argc, argv, origin, answered));
     if (*answered)
         return OC_OK;
-    OC_TRY(oc_read_finished_file(origin->result_path, OC_RESULT_LIMIT_BYTES, take_header_line,
-                                 &origin->header));
+    OC_TRY(read_header(origin));
     char **words;
     OC_NEW(words, (size_t)argc + OC_HEADER_VALUE_BYTES);
     const oc_status status = parse_with_header(command, argc, argv, words, origin);

@@ -13,6 +13,11 @@ void oc_log(oc_log_level level, const char *format, ...) OC_PRINTF(2);
 /* Logs the failure's message, if there is one, and returns the exit code. */
 int oc_log_exit(oc_status status);
 
+/* The ending of a noun after `count`. */
+static inline const char *oc_plural(double count) {
+    return count < 0.5 || count >= 1.5 ? "s" : "";
+}
+
 /* Replaces control characters, so that text from a file or a user stays on its one line. */
 void oc_make_printable(char *text);
 

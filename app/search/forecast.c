@@ -53,6 +53,6 @@ void oc_forecast_log(const oc_forecast *forecast) {
     while (unit + 1 < OC_COUNT_OF(units) && forecast->total_seconds >= 2 * units[unit + 1].seconds)
         unit++;
     const double amount = fmax(0.1, forecast->total_seconds / units[unit].seconds);
-    oc_log(OC_LOG_INFO, "Searching %.0f templates takes about %.*f %s", forecast->template_count,
-           amount < 10, amount, units[unit].name);
+    oc_log(OC_LOG_INFO, "Searching %.0f template%s takes about %.*f %s", forecast->template_count,
+           oc_plural(forecast->template_count), amount < 10, amount, units[unit].name);
 }

@@ -38,7 +38,8 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
     };
     const oc_command command = {
         .usage = "Usage: orbitcomb -i INPUT -o RESULT [-t BANK | --pb-min SECONDS] [options]\n\n"
-                 "Searches a radio time series for pulsars in binary orbits.",
+                 "Searches a radio time series for pulsars in binary orbits.\n"
+                 "orbitcomb-tool has the commands that make banks, and that report on results.",
         .tables = {job_options.options, job_options.result_options, engine_options.options,
                    own_options},
     };

@@ -100,8 +100,9 @@ static void show_result(oc_host *host, const char *path, const oc_result *result
         printf("Searched %.4g to %.5g Hz with %u template%s. ",
                oc_bin_frequency_hz(sizes, sizes->band.first_bin),
                oc_bin_frequency_hz(sizes, sizes->band.fundamental_end - 1), result->template_count,
-               result->template_count == 1 ? "" : "s");
-    printf("Wrote %u candidates to %s\n", result->candidates.count, oc_printable(path).text);
+               oc_plural(result->template_count));
+    printf("Wrote %u candidate%s to %s\n", result->candidates.count,
+           oc_plural(result->candidates.count), oc_printable(path).text);
     if (result->candidates.count == 0)
         return;
     if (count_trials(self, result) == OC_OK)

@@ -2,6 +2,7 @@
 #include "app/tool/commands.h"
 #include "demod/banks/design.h"
 #include "wrappers/files.h"
+#include "wrappers/log.h"
 #include "wrappers/threads.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static oc_status make(const bank_line *line, oc_bank *bank, oc_coverage *coverag
     double estimate;
     OC_TRY(oc_check_writable(line->output_path));
     OC_TRY(oc_estimate_bank(&line->request, &estimate));
-    fprintf(stderr, "Making a bank of roughly %.0f templates\n", estimate);
+    fprintf(stderr, "Making a bank of roughly %.0f template%s\n", estimate, oc_plural(estimate));
     OC_TRY(oc_design_bank(&line->request, line->thread_count, bank, coverage));
     return oc_bank_write(line->output_path, bank);
 }

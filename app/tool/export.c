@@ -3,6 +3,7 @@
 #include "followup/exports.h"
 #include "wrappers/log.h"
 #include "wrappers/memory.h"
+#include "wrappers/paths.h"
 
 static const char usage[] =
     "Usage: orbitcomb-tool export RESULT -o NAME [options]\n\n"
@@ -77,6 +78,9 @@ static oc_status write_file(exporter *work, format kind, const oc_refined *refin
 static oc_status export_rows(const oc_origin *origin, exporter *work) {
     if (!work->name)
         return OC_FAIL(OC_ERROR_FILE_KIND, "say with -o how the files' names begin");
+    if (!*oc_base_name(work->name))
+        return OC_FAIL(OC_ERROR_FILE_KIND, "-o %s: add how the files' names begin, as in %sbest",
+                       work->name, work->name);
     OC_TRY(oc_study_open(origin, work->rows, &work->study));
     OC_TRY(for_each_file(work, check_file));
     if (work->study->refined_count == 0)

@@ -37,8 +37,8 @@ static oc_status design_bank(oc_job *job) {
     oc_coverage coverage;
     OC_TRY(complete_binaries(job));
     OC_TRY(oc_estimate_bank(binaries, &estimate));
-    oc_log(OC_LOG_INFO, "Making a bank of roughly %.0f templates, for --tobs %.12g and -f %.7g",
-           estimate, binaries->observation_s, binaries->frequency_hz);
+    oc_log(OC_LOG_INFO, "Making a bank of roughly %.0f template%s, for --tobs %.12g and -f %.7g",
+           estimate, oc_plural(estimate), binaries->observation_s, binaries->frequency_hz);
     OC_TRY(oc_design_bank(binaries, thread_count ? thread_count : oc_core_count(), &job->bank,
                           &coverage));
     oc_log(OC_LOG_INFO, "It has %u, and covers %.1f%% of orbits by the metric and %.1f%% flat",

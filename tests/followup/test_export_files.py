@@ -103,6 +103,14 @@ class ExportFiles(FollowUpCase):
         self.assertEqual(len(set(values[off + 1 : on])), 1)
         self.assertNotIn(values[off + 1], (values[off], values[on]))
 
+    def test_a_folder_is_no_name(self):
+        self.search_for("--pulsar", BINARY)
+        self.assert_refused(TOOL, ["export", "result.cand", "-o", "./"], EXIT_FILE_KIND, "./best")
+
+    def test_the_time_series_is_no_result(self):
+        self.succeed(TOOL, "synth", "-o", "beam.dat", "--samples", 4096)
+        self.assert_refused(TOOL, ["export", "beam.dat", "-o", "best"], EXIT_FILE_KIND, "no result")
+
     def test_nothing_is_written_unless_all_can_be(self):
         self.search_series({})
         self.assert_refused(TOOL, ["export", "result.cand"], EXIT_FILE_KIND, "-o")

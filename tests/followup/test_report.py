@@ -134,6 +134,10 @@ class Report(FollowUpCase):
         count = re.search(r"% Templates: (\d+)", Path("result.cand").read_text())[1]
         self.assertGreater(int(count), 1)
         self.assertEqual(self.report().fact("Templates"), count)
+        binaries = ["--tobs", 33.554432, "-f", 200, "--pb-min", 280, "--mc-max", 0.5]
+        self.succeed(TOOL, "bank", *binaries, "-o", "made")
+        done = self.succeed(TOOL, "report", "result.cand", "-o", "page", "-r", 1, "-t", "made")
+        self.assertEqual(done.stderr, "")
 
     def test_result_without_a_header(self):
         self.search_for("--pulsar", BINARY)

@@ -9,6 +9,8 @@ enum {
     MAX_SLOTS = 24,
     TABLES_PER_SLOT = 4,
     CHAIN_TABLES_PER_SLOT = 12,
+    /* Past this a strip's chunks do not fit in local memory, and a library is faster. */
+    MOST_TWO_PASS_SAMPLES = 1 << 25,
     BUDGET_BYTES = 390000000, /* five or six slots for the production workunit */
 };
 
@@ -42,8 +44,8 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         .normalisation = (float)(1.0 / sizes->fft_length),
     };
     result.is_two_pass =
-        self->kernels[OC_TRANSFORM_COLUMNS] && self->kernels[OC_TRANSFORM_ROWS] &&
-        self->kernels[OC_ORDER_BYTES] &&
+        sizes->sample_count <= MOST_TWO_PASS_SAMPLES && self->kernels[OC_TRANSFORM_COLUMNS] &&
+        self->kernels[OC_TRANSFORM_ROWS] && self->kernels[OC_ORDER_BYTES] &&
         oc_two_pass_shape_find(sizes->fft_length, sizes->sample_count, OC_ROW_LOG,
                                OC_LEAST_COLUMN_LOG, OC_MOST_COLUMN_LOG, &result.shape);
     if (result.is_two_pass) {

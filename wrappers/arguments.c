@@ -1,8 +1,8 @@
 #include "wrappers/arguments.h"
 
 #include "wrappers/log.h"
-#include "wrappers/process.h"
 #include "wrappers/memory.h"
+#include "wrappers/process.h"
 
 #include <assert.h>
 #include <ctype.h>

@@ -231,7 +231,8 @@ static const oc_sighting *slowest_true_spin(const folder *self, const oc_sightin
 static const oc_sighting *undo_fraction(const folder *self, const oc_sighting *head) {
     for (size_t place = 0; place < OC_COUNT_OF(ratios) && ratios[place] <= head->row.harmonics;
          place++) {
-        const uint32_t level = (uint32_t)ilogb(2 * (head->row.harmonics / ratios[place]) - 1);
+        const uint32_t shared_count = head->row.harmonics / ratios[place];
+        const uint32_t level = (uint32_t)ilogb(2 * shared_count - 1);
         const oc_sighting *faster =
             oc_strongest_near(&self->sightings, level, head->bin * ratios[place], slack_bins(self));
         const double least_sum = ratios[place] == 2

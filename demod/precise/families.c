@@ -69,8 +69,13 @@ static double seen_power(const family *own, uint32_t n, const oc_sighting *seen)
     if (shows_alone(n, seen))
         return seen->sum;
     const uint32_t harmonics = own->head->row.harmonics;
+    double left = seen->sum;
+    for (uint32_t k = 1; k < seen->row.harmonics; k++)
+        if (n * k % seen->row.harmonics == 0)
+            left -= own->lines[n * k / seen->row.harmonics].power;
     const double neighbours = fmax(own->lines[n - 1].power, own->lines[n - 2].power);
-    return fmin(seen->sum, fmax(neighbours, n <= harmonics ? 2 * own->head->sum / harmonics : 0));
+    const double likely = fmax(neighbours, n <= harmonics ? 2 * own->head->sum / harmonics : 0);
+    return fmin(seen->sum, fmax(left, likely));
 }
 
 /* Follows the harmonics upward. Each strong one sharpens the spin, and so the next one's place. */

@@ -54,7 +54,8 @@ OC_INLINE int64_t oc_fixed_cosine(uint64_t angle) {
 /* Kepler's equation is convex over the first half turn, so Newton's method descends to the root
  * from any start above it. */
 OC_INLINE uint64_t oc_eccentric_anomaly(oc_precise_map map, uint64_t mean_anomaly) {
-    const bool is_negative = mean_anomaly >= OC_HALF_TURN;
+    /* Half a turn counts as positive, or compilers make an `abs` of this, which Oclgrind lacks. */
+    const bool is_negative = mean_anomaly > OC_HALF_TURN;
     const uint64_t mean = is_negative ? 0 - mean_anomaly : mean_anomaly;
     uint64_t anomaly = mean + (uint64_t)map.eccentricity_angle;
     anomaly = anomaly < OC_HALF_TURN ? anomaly : OC_HALF_TURN;

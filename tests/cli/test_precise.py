@@ -54,6 +54,10 @@ class Precise(InterruptedCase):
         search = self.synth("150.7,3,1000,0,0,0.08", options=("--sample-us", 400))
         self.assert_frequencies(self.clear_rows(*search), 150.7)
 
+    def test_a_second_harmonic_above_the_band_may_hold_most_of_the_power(self):
+        tones = "--tone", "305.6,0.1", "--tone", "611.2,0.5"
+        self.assert_frequencies(self.clear_rows(*self.synth(options=tones, templates=1)), 305.6)
+
     def test_two_bright_pulsars_take_two_rows(self):
         rows = self.clear_rows(*self.synth(BRIGHT, "52.9,1,500,0.04,3,0.1"))
         self.assert_frequencies(rows, 7.31, 52.9)

@@ -102,6 +102,7 @@ set(oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/gpu/under_oclgrind $<TARGET_FILE:test_c
 register_test(oclgrind_two_pass ${oclgrind} small_two_pass)
 register_test(oclgrind_library ${oclgrind} small_library)
 register_test(oclgrind_least_device ${oclgrind} small_library 64 20480)
+register_test(oclgrind_precise ${oclgrind} small_precise 64 20480)
 
 foreach(name bad_input checkpoints formats terminal tool)
   add_test_file(cli/test_${name}.py)

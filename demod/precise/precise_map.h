@@ -32,10 +32,10 @@ OC_INLINE int64_t oc_times_sine(int64_t value, int64_t sine) {
 }
 
 OC_INLINE int64_t oc_fixed_sine(uint64_t angle) {
-    const bool is_beyond_quarter = angle + OC_QUARTER_TURN >= OC_HALF_TURN;
+    /* Reflections invert bits: of a subtraction, compilers make an `abs` that Oclgrind lacks. */
+    const uint64_t mirror = angle + OC_QUARTER_TURN >= OC_HALF_TURN ? OC_HALF_TURN - 1 : 0;
     const int64_t eighth_pi = 0x6487ed5110b4611a;
-    const int64_t x =
-        oc_multiply_high((int64_t)(is_beyond_quarter ? OC_HALF_TURN - angle : angle), eighth_pi);
+    const int64_t x = oc_multiply_high((int64_t)(angle ^ mirror), eighth_pi);
     const int64_t square = oc_times_sine(x, x);
     /* Taylor's series, from the term of x^19 down. */
     int64_t factorial = 121645100408832000, series = 0;
@@ -54,9 +54,8 @@ OC_INLINE int64_t oc_fixed_cosine(uint64_t angle) {
 /* Kepler's equation is convex over the first half turn, so Newton's method descends to the root
  * from any start above it. */
 OC_INLINE uint64_t oc_eccentric_anomaly(oc_precise_map map, uint64_t mean_anomaly) {
-    /* Half a turn counts as positive, or compilers make an `abs` of this, which Oclgrind lacks. */
-    const bool is_negative = mean_anomaly > OC_HALF_TURN;
-    const uint64_t mean = is_negative ? 0 - mean_anomaly : mean_anomaly;
+    const uint64_t mirror = (uint64_t)((int64_t)mean_anomaly >> 63); /* all ones if negative */
+    const uint64_t mean = mean_anomaly ^ mirror;
     uint64_t anomaly = mean + (uint64_t)map.eccentricity_angle;
     anomaly = anomaly < OC_HALF_TURN ? anomaly : OC_HALF_TURN;
     for (int round = 0; round < 24 && map.eccentricity != 0; round++) {
@@ -69,7 +68,7 @@ OC_INLINE uint64_t oc_eccentric_anomaly(oc_precise_map map, uint64_t mean_anomal
         if (step < 65536)
             break;
     }
-    return is_negative ? 0 - anomaly : anomaly;
+    return anomaly ^ mirror;
 }
 
 OC_INLINE int64_t oc_knot_delay(oc_precise_map map, uint32_t knot) {

@@ -21,8 +21,11 @@ static oc_status complete_binaries(oc_job *job) {
     double longest_s = 0, nyquist_hz = 0;
     for (uint32_t member = 0; member < job->request.inputs.count; member++) {
         const oc_sizes *sizes = &job->members[member].sizes;
-        longest_s = fmax(longest_s, sizes->sample_count * sizes->sample_us * 1e-6);
-        nyquist_hz = fmax(nyquist_hz, 0.5e6 / sizes->sample_us);
+        const double length_s = sizes->sample_count * sizes->sample_us * 1e-6;
+        const double highest_hz = 0.5e6 / sizes->sample_us;
+        /* Not fmax(), on which GCC 12 for ARM crashes here. */
+        longest_s = length_s > longest_s ? length_s : longest_s;
+        nyquist_hz = highest_hz > nyquist_hz ? highest_hz : nyquist_hz;
     }
     if (binaries->observation_s == 0)
         binaries->observation_s = longest_s;

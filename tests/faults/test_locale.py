@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from folders import contents, succeed
-from harness import BACKEND, Case, case_arguments, main, skip_all
+from harness import BACKEND, Case, case_arguments, has_gpu, main, skip_all
 from scenarios import SCENARIOS, make_inputs, striking
 
 
@@ -26,7 +26,9 @@ class Locale(Case):
     def test_a_search_standalone_and_in_a_slot(self):
         search = [*case_arguments("binary"), "--witness-file", "witness"]
         expected = self.rows_of(*search), Path("witness").read_text()
-        for in_slot in (False, True) if os.environ.get("ORBITCOMB_WITH_BOINC") else (False,):
+        # This slot assigns no GPU, so a search on one would rightly be refused there.
+        fits_slot = os.environ.get("ORBITCOMB_WITH_BOINC") and not has_gpu(BACKEND)
+        for in_slot in (False, True) if fits_slot else (False,):
             if in_slot:
                 Path("init_data.xml").write_text("<app_init_data>\n</app_init_data>\n")
             found = self.rows_of(*search, environment=self.german), Path("witness").read_text()

@@ -8,9 +8,7 @@
 #include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
-enum { FIRST_KNOT_BIN = 4, NOISE_SEED = 1, SECOND_PASS_BOXES = 8 };
-
-static const double clip_in_means = 4, first_margin_bins = 8, second_margin_bins = 12;
+enum { FIRST_KNOT_BIN = 4, NOISE_SEED = 1 };
 
 typedef struct {
     uint32_t bin;
@@ -96,11 +94,11 @@ static void measure_knot(void *context, unsigned thread, uint32_t place) {
         count = gather_powers(work, window, true, powers);
 
     const float clip =
-        (float)(clip_in_means / M_LN2) * gsl_stats_float_select(powers, 1, count, count / 2);
+        (float)(oc_clip_in_means / M_LN2) * gsl_stats_float_select(powers, 1, count, count / 2);
     double sum = 0;
     for (uint32_t k = 0; k < count; k++)
         sum += oc_lesser(powers[k], clip);
-    const double level = sum / count / -expm1(-clip_in_means) * (1 + work->margin_bins / count);
+    const double level = sum / count / -expm1(-oc_clip_in_means) * (1 + work->margin_bins / count);
     work->knots[place].gain = level > 0 ? (float)(1 / sqrt(level)) : 0;
 }
 
@@ -136,13 +134,13 @@ static oc_status flatten(whitener *work, unsigned thread_count) {
     OC_NEW(work->knots, work->knot_count);
     OC_NEW(work->windows, (size_t)thread_count * work->most_window_bins);
     place_knots(work, work->knots);
-    divide_by_levels(work, first_margin_bins, thread_count);
+    divide_by_levels(work, oc_first_margin_bins, thread_count);
 
     /* A window that is wide for its frequency reads high on red noise, but not once it is flat. */
     while (work->knots[work->knot_count - 1].bin >
-           SECOND_PASS_BOXES * work->task->settings.box_bins)
+           OC_SECOND_PASS_BOXES * work->task->settings.box_bins)
         work->knot_count--;
-    divide_by_levels(work, second_margin_bins, thread_count);
+    divide_by_levels(work, oc_second_margin_bins, thread_count);
     return OC_OK;
 }
 

@@ -2,13 +2,12 @@
  * margin and by the false alarm's own power, and it scatters. Both matter in narrow windows. */
 #include "demod/trials/trial_whitening.h"
 
+#include "demod/precise/precise_whitening.h"
+
 #include <gsl/gsl_cdf.h>
 
-/* As in docs/precise.md; a power is clipped at 4 / ln 2 times the median. */
-static const double margin_bins = 8, clip_in_means = 4;
-
 /* Low bins are levelled twice. A window `w` then acts as `2 w - w * w`, which scatters more. */
-static const double twice_boxes = 8, twice_margin_bins = 12, twice_variance = 5.0 / 3;
+static const double twice_variance = 5.0 / 3;
 
 /* The few tests in the narrowest windows have long tails, which one draw must not stand for. */
 static const double most_factor = 4;
@@ -35,12 +34,13 @@ double oc_whitening_factor(const oc_sizes *sizes, uint32_t level, uint32_t highe
         (double)highest_bin * sizes->sample_count / sizes->fft_length / harmonics;
     const double line_power = threshold / harmonics;
     const double line_excess =
-        -line_power * expm1(-clip_in_means / line_power) + expm1(-clip_in_means);
+        -line_power * expm1(-oc_clip_in_means / line_power) + expm1(-oc_clip_in_means);
     double bias = 0, variance = 0; /* of the level, averaged over the harmonics */
     for (uint32_t one = 1; one <= harmonics; one++) {
         const window own = window_at(sizes, one * spacing);
-        const bool is_twice = one * spacing <= twice_boxes * sizes->box_bins;
-        bias += (is_twice ? twice_margin_bins : margin_bins) / width_of(own) / harmonics;
+        const bool is_twice = one * spacing <= (double)OC_SECOND_PASS_BOXES * sizes->box_bins;
+        bias +=
+            (is_twice ? oc_second_margin_bins : oc_first_margin_bins) / width_of(own) / harmonics;
         for (uint32_t other = 1; other <= harmonics; other++) {
             const window theirs = window_at(sizes, other * spacing);
             if (other * spacing > own.low && other * spacing < own.high)

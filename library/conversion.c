@@ -1,5 +1,6 @@
 #include "library/conversion.h"
 
+#include "demod/integers.h"
 #include "formats/series/coordinates.h"
 #include "formats/series/workunit.h"
 #include "library/series_remarks.h"
@@ -38,13 +39,16 @@ static oc_workunit_header header_for(const oc_conversion *request,
     return header;
 }
 
-static oc_status write_workunit(const oc_conversion *request, const oc_observation *observation,
+static oc_status write_workunit(const oc_conversion *request, const oc_observation *series,
                                 oc_quantisation *outcome) {
+    /* The quantiser reads only the stretches, and gives all other samples the mean. */
+    oc_observation padded = *series;
+    padded.sample_count = oc_max_u32(series->sample_count, request->padded_count);
     int8_t *codes;
-    OC_NEW(codes, observation->sample_count);
-    oc_status status = oc_quantise(observation, request->bits, codes, outcome);
+    OC_NEW(codes, padded.sample_count);
+    oc_status status = oc_quantise(&padded, request->bits, codes, outcome);
     if (status == OC_OK) {
-        oc_workunit_header header = header_for(request, observation);
+        oc_workunit_header header = header_for(request, &padded);
         header.scale = outcome->codes_per_sigma;
         status = oc_workunit_write(request->output_path, &header, request->bits, codes);
     }

@@ -12,6 +12,7 @@ typedef struct {
     const char *project; /* for the header; NULL takes the telescope's name */
     bool skips_cleaning;
     oc_log_level cleaning_level; /* of the message that says what the cleaning removed */
+    uint32_t padded_count;       /* a shorter series is padded to this many samples */
 } oc_conversion;
 
 oc_status oc_convert_to_workunit(const oc_conversion *conversion, const oc_observation *series,

@@ -5,6 +5,7 @@
 #include "formats/lists/bank_file.h"
 #include "formats/lists/zap_file.h"
 #include "formats/results/search_hash.h"
+#include "library/slow_lengths.h"
 #include "wrappers/log.h"
 #include "wrappers/os/memory.h"
 
@@ -175,7 +176,7 @@ static oc_status take_given_bank(const oc_request *request, oc_planned_series *m
         return oc_bank_read(request->bank_path, request->bank_format, &member->bank);
     oc_log(OC_LOG_INFO, "With no template bank (--pb-min, --acc-max or --template-bank-file), only "
                         "isolated pulsars are searched for");
-    return oc_bank_append(&member->bank, &oc_isolated_template, 1);
+    return copy_bank(&oc_isolated_bank, member);
 }
 
 static oc_status open_banks(oc_search_plan *plan, oc_bank_maker *maker) {
@@ -228,6 +229,7 @@ static oc_status finish_plan(oc_search_plan *plan, oc_bank_maker *maker) {
     OC_TRY(open_banks(plan, maker));
     for (oc_planned_series *member = plan->members; member < end; member++) {
         OC_TRY(adopt_templates(plan, member));
+        oc_warn_of_slow_length(member);
         member->search_hash = oc_search_hash(member->observation.content_hash, &member->settings,
                                              &member->bank, &member->zaplist);
     }

@@ -14,18 +14,18 @@ static const double most_quiet_clipped_share = 0.01;
 
 typedef struct {
     const char *input_path, *output_path, *project;
+    uint32_t length;   /* 0 keeps the series' own */
     oc_request search; /* only how it reads and cleans a series counts */
 } convert_request;
 
-static void print_outcome(const convert_request *request, const oc_observation *observation,
-                          unsigned bits, const oc_quantisation *outcome) {
+static void print_outcome(const convert_request *request, uint32_t sample_count, unsigned bits,
+                          const oc_quantisation *outcome) {
     const double clipped_share = (double)outcome->clipped_count / outcome->real_count;
     printf("%u samples of %u bits, with %.3g codes to the white noise's standard deviation\n",
-           observation->sample_count, bits, outcome->codes_per_sigma);
+           sample_count, bits, outcome->codes_per_sigma);
     printf("Clipped: %u samples (%.3g%%)\n", outcome->clipped_count, 100 * clipped_share);
-    if (outcome->real_count < observation->sample_count)
-        printf("Padding: %u samples, set to the mean\n",
-               observation->sample_count - outcome->real_count);
+    if (outcome->real_count < sample_count)
+        printf("Padding: %u samples, set to the mean\n", sample_count - outcome->real_count);
     if (outcome->high_pass_hz > 0)
         printf("Filtered: below %.3g Hz, since the slow noise would not fit\n",
                outcome->high_pass_hz);
@@ -47,13 +47,22 @@ static oc_status convert(const convert_request *request) {
     OC_TRY(oc_job_check_outputs(&files));
     oc_observation observation;
     OC_TRY(oc_observation_read(request->input_path, request->search.reading, &observation));
-    const oc_conversion conversion = {
-        input_path,    output_path, bits, request->project, request->search.settings.skips_cleaning,
-        OC_LOG_WARNING};
+    const oc_conversion conversion = {input_path,
+                                      output_path,
+                                      bits,
+                                      request->project,
+                                      request->search.settings.skips_cleaning,
+                                      OC_LOG_WARNING,
+                                      request->length};
     oc_quantisation outcome;
-    const oc_status status = oc_convert_to_workunit(&conversion, &observation, &outcome);
+    const uint32_t length = request->length ? request->length : observation.sample_count;
+    const oc_status status =
+        length < observation.sample_count
+            ? OC_FAIL(OC_ERROR_VALUE, "--length is %u, but %s has %u samples, and none is dropped",
+                      length, input_path, observation.sample_count)
+            : oc_convert_to_workunit(&conversion, &observation, &outcome);
     if (status == OC_OK)
-        print_outcome(request, &observation, bits, &outcome);
+        print_outcome(request, length, bits, &outcome);
     oc_observation_free(&observation);
     return status;
 }
@@ -64,6 +73,8 @@ oc_status oc_convert_command(int argc, char **argv) {
         {'i', "input-file", "FILE", "the time series", .text = &request.input_path},
         {'o', "output-file", "FILE", "the workunit", .text = &request.output_path},
         {0, "project", "NAME", "for the header (the telescope's name)", .text = &request.project},
+        {0, "length", "N", "pad the series with its mean to this many samples",
+         .count = &request.length, .least = 1, .most = OC_MAX_WORKUNIT_SAMPLES},
         oc_setting_option(&request.search, "signedness"),
         oc_setting_option(&request.search, "no-cleaning"),
         {0},

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+const oc_bank oc_isolated_bank = {(oc_template *)&oc_isolated_template, 1};
+
 bool oc_bank_has_kind(const oc_bank *bank, oc_template_kind kind) {
     for (uint32_t id = 0; id < bank->count; id++)
         if (bank->templates[id].kind == kind)

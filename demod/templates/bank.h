@@ -15,6 +15,9 @@ typedef struct {
     uint32_t count;
 } oc_bank;
 
+/* It has only the template of an isolated pulsar. */
+extern const oc_bank oc_isolated_bank;
+
 bool oc_bank_has_kind(const oc_bank *bank, oc_template_kind kind);
 
 /* Adds copies of templates at the end. An empty bank is all zeros. */

@@ -29,6 +29,23 @@ class Convert(SeriesCase):
         scale = HEADER.unpack_from(workunit)[14]
         return [code / scale for code in codes]
 
+    def test_a_slow_length_is_named_and_padding_mends_it(self):
+        def warning(series, padding):
+            bank = ["-t", "bank", "--no-of-templates", 1, "--method", "brp4", "-P", padding]
+            said = self.search("-i", series, *bank, output=f"{series}-{padding}").stderr
+            return "".join(line for line in said.splitlines() if "times slower" in line)
+
+        options = ["--samples", 120001, "--bank", "bank", "--templates", 500]
+        self.succeed(TOOL, "synth", "-o", "a.dat", *options)
+        self.assertRegex(warning("a.dat", 3), "360003 points.*; pad .* --length 131072$")
+        plain = self.convert("a.dat", "a.binary")
+        padded = self.convert("a.dat", "b.binary", "--length", 131072)
+        self.assertEqual(padded, plain + [0] * 11071)
+        self.assertEqual(warning("b.binary", 3), "")
+        self.assertRegex(warning("b.binary", 1.3), "; give --padding 1.5$")
+        shorter = ["convert", "-i", "a.dat", "-o", "c.bin4", "--length", 120000]
+        self.assert_refused(TOOL, shorter, EXIT_VALUE, "--length", "120001")
+
     def test_white_noise_keeps_its_shape_whatever_its_scale_offset_and_outliers(self):
         samples = [5e7 + 1e3 * value for value in NOISE]
         samples[::200] = [1e12] * 82

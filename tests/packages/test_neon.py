@@ -1,16 +1,29 @@
 """An ARM build gives the rows of testdata/ with NEON. scripts/cross-arm64 runs this under qemu."""
 
+from pathlib import Path
+
 from harness import TESTDATA, Case, case_arguments, main, read_cases
 
 
 class Neon(Case):
+    def search_case(self, name, *options):
+        known = TESTDATA / f"{name}.cand"
+        said = self.search(*case_arguments(name), "--simd", "neon", *options, output=name).stderr
+        self.assert_same_candidates(self.rows(name), self.rows(known))
+        return said
+
     def test_each_case(self):
         for name in read_cases(TESTDATA / "cases.tsv"):
             with self.subTest(name):
-                known = TESTDATA / f"{name}.cand"
-                self.search(*case_arguments(name), "--simd", "neon", output=name)
-                self.assert_same_candidates(self.rows(name), self.rows(known))
-                self.succeed("orbitcomb-validator", "compare", name, known)
+                self.search_case(name)
+                self.succeed("orbitcomb-validator", "compare", name, TESTDATA / f"{name}.cand")
+
+    def test_the_screen_in_16_bits_runs_and_changes_no_row(self):
+        # The screen starts at 32 templates for a thread, and a repeated template adds no row.
+        templates = (TESTDATA / "binary.bank").read_text().splitlines()
+        Path("bank").write_text("\n".join((2 * templates)[:32]))
+        said = self.search_case("binary", "-t", "bank", "--nthreads", 1, "-z")
+        self.assertRegex(said, r"[1-9]\d* templates were screened in 16 bits")
 
 
 if __name__ == "__main__":

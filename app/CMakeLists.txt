@@ -31,19 +31,24 @@ endif()
 if(WIN32)
   return()
 endif()
-# It lists and makes folders, which the wrappers do only on Linux.
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  add_executable(orbitcomb-beam
-    beam/main.c beam/command_line.c beam/progress.c beam/results.c beam/saved_trials.c
-    beam/trial_files.c ../wrappers/os/posix/child.c ../wrappers/os/posix/folders.c)
-  target_link_libraries(orbitcomb-beam PRIVATE oc_exports)
-  target_compile_definitions(orbitcomb-beam PRIVATE OC_WITH_REPORT=$<BOOL:${WITH_REPORT}>)
-  if(WITH_REPORT)
-    target_link_libraries(orbitcomb-beam PRIVATE oc_report)
-  endif()
-endif()
-
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_executable(orbitcomb-bench
   bench/main.c bench/baseline.c bench/burn_in.c bench/measure.c bench/report.c bench/workload.c)
 target_link_libraries(orbitcomb-bench PRIVATE oc_app PkgConfig::JANSSON)
+target_compile_definitions(orbitcomb-bench PRIVATE OC_WITH_BEAM=$<PLATFORM_ID:Linux>)
+
+# The search of a beam lists and makes folders, which the wrappers do only on Linux.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_library(oc_beam_app STATIC
+    beam/command_line.c beam/progress.c beam/results.c beam/run.c beam/saved_trials.c
+    beam/trial_files.c ../wrappers/os/posix/child.c ../wrappers/os/posix/folders.c)
+  target_link_libraries(oc_beam_app PUBLIC oc_exports)
+  target_compile_definitions(oc_beam_app PRIVATE OC_WITH_REPORT=$<BOOL:${WITH_REPORT}>)
+  if(WITH_REPORT)
+    target_link_libraries(oc_beam_app PUBLIC oc_report)
+  endif()
+  add_executable(orbitcomb-beam beam/main.c)
+  target_link_libraries(orbitcomb-beam PRIVATE oc_beam_app)
+  target_sources(orbitcomb-bench PRIVATE bench/beam.c bench/beam_file.c)
+  target_link_libraries(orbitcomb-bench PRIVATE oc_beam_app)
+endif()

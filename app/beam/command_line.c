@@ -52,8 +52,7 @@ static oc_status check_command(const oc_beam_command *command) {
 }
 
 oc_status oc_parse_beam_command(int argc, char **argv, oc_beam_command *command, bool *answered) {
-    *command = (oc_beam_command){oc_default_request, .folded_count = 10, .part = oc_whole_beam,
-                                 .checkpoint_interval_seconds = 10};
+    *command = oc_default_beam_command();
     const oc_option own_options[] = {
         {'o', "output-folder", "FOLDER", "for all that is written", .text = &command->folder},
         {0, "known-pulsars", "FILE", "psrcat's text or a .par file; may repeat",

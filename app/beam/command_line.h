@@ -14,8 +14,14 @@ typedef struct {
     uint32_t trial_format; /* an oc_trial_format */
     oc_beam_part part;
     bool is_part, joins, debug;
+    bool hides_best_rows; /* for a caller that has other use for standard output */
     double checkpoint_interval_seconds;
 } oc_beam_command;
+
+static inline oc_beam_command oc_default_beam_command(void) {
+    return (oc_beam_command){oc_default_request, .folded_count = 10, .part = oc_whole_beam,
+                             .checkpoint_interval_seconds = 10};
+}
 
 /* Free the two lists' items in any case. */
 oc_status oc_parse_beam_command(int argc, char **argv, oc_beam_command *command, bool *answered);

@@ -71,18 +71,20 @@ static void print_best(const oc_beam_candidates *candidates) {
 /* The table comes first, so that no failure of the folding or the plotting can lose it. */
 static oc_status write_results(const oc_beam_command *command, oc_beam *beam,
                                oc_known_pulsars pulsars, results *all) {
+    oc_enter_stage(&beam->clock, "sifting");
     OC_TRY(oc_rank_beam(beam, pulsars, &all->candidates));
     OC_TRY(oc_tabulate_beam(&all->candidates, &all->table));
     remove_earlier_folds(all);
     OC_TRY(oc_data_table_write_csv(path_in(all, OC_BEAM_TABLE_NAME).text, all->table));
-    print_best(&all->candidates);
+    if (!command->hides_best_rows)
+        print_best(&all->candidates);
     fflush(stdout);
     OC_TRY(oc_make_folder(path_in(all, OC_FOLDED_FOLDER).text));
+    oc_enter_stage(&beam->clock, "folding");
     OC_TRY(oc_follow_up_beam(beam, &all->candidates, command->folded_count, &all->followup));
     OC_TRY(write_exports(all));
 #if OC_WITH_REPORT
-    if (beam->has_filterbank) /* the page counts the clipped bursts, which only levelling finds */
-        OC_TRY(oc_level_all(&beam->stream));
+    oc_enter_stage(&beam->clock, "page");
     OC_TRY(oc_write_beam_page(all->folder, &all->followup));
     oc_log(OC_LOG_INFO, "Wrote %s and %s", path_in(all, OC_BEAM_TABLE_NAME).text,
            path_in(all, OC_BEAM_PAGE_NAME).text);

@@ -85,7 +85,7 @@ oc_option_group oc_beam_options(oc_request *request) {
 
 oc_option oc_setting_option(oc_request *request, const char *name) {
     const oc_option_group groups[] = {oc_search_options(request), oc_binary_options(request),
-                                      oc_device_options(request)};
+                                      oc_device_options(request), oc_beam_options(request)};
     for (size_t group = 0; group < OC_COUNT_OF(groups); group++)
         for (const oc_option *option = groups[group].options; option->name; option++)
             if (strcmp(option->name, name) == 0)

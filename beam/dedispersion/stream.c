@@ -54,7 +54,9 @@ static oc_status move_window(oc_stream *stream, uint32_t downsampling, uint32_t 
                           first,
                           count};
     stream->is_filled = false;
+    const char *stage = oc_enter_stage(stream->clock, "levelling");
     OC_TRY(oc_fill_window(&stream->reader, stream->mask, window));
+    oc_enter_stage(stream->clock, stage);
     stream->is_filled = stream->is_new = true;
     return OC_OK;
 }
@@ -74,15 +76,6 @@ oc_status oc_for_each_window(oc_stream *stream, uint32_t downsampling, oc_window
     }
     stream->has_levelled_all = true;
     return OC_OK;
-}
-
-static oc_status pass_by(void *context, const oc_window *window, uint32_t sample_count) {
-    (void)context, (void)window, (void)sample_count;
-    return OC_OK;
-}
-
-oc_status oc_level_all(oc_stream *stream) {
-    return stream->has_levelled_all ? OC_OK : oc_for_each_window(stream, 1, pass_by, NULL);
 }
 
 oc_status oc_list_delays(const oc_filterbank *filterbank, const oc_dm_trial *trials, uint32_t count,

@@ -5,13 +5,15 @@
 
 #include "beam/dedispersion/dedisperser.h"
 #include "beam/dedispersion/dm_plan.h"
+#include "beam/stage_clock.h"
 
-/* Set the first five, and start the rest with zeros. Release `window.codes` with oc_free_pages().
+/* Set the first six, and start the rest with zeros. Release `window.codes` with oc_free_pages().
  */
 typedef struct {
     oc_block_reader reader;
     oc_mask *mask;
     oc_dedisperser *dedisperser;
+    oc_stage_clock *clock;
     double most_dm;      /* of any trial */
     size_t window_bytes; /* at least oc_least_window_bytes() */
 
@@ -35,10 +37,6 @@ static inline uint32_t oc_trial_sample_count(const oc_filterbank *filterbank,
 typedef oc_status oc_window_visitor(void *context, const oc_window *window, uint32_t sample_count);
 oc_status oc_for_each_window(oc_stream *stream, uint32_t downsampling, oc_window_visitor *visit,
                              void *context);
-
-/* Passes over the data unless that has been done, so that the mask has counted the clipped spectra.
- */
-oc_status oc_level_all(oc_stream *stream);
 
 /* Each channel's delay, for one trial after another. Release them with free(). */
 oc_status oc_list_delays(const oc_filterbank *filterbank, const oc_dm_trial *trials, uint32_t count,

@@ -1,5 +1,7 @@
 #include "beam/folding/drift_plane.h"
 
+#include "beam/folding/turned_sum.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,21 +10,12 @@
 static double power_at(const oc_fold *fold, const oc_solution *solution, double span_s,
                        double offset_hz, double offset_m_s2) {
     const double drift_hz_s = -solution->spin.frequency_hz * offset_m_s2 / oc_light_speed_m_s;
-    double complex totals[OC_FOLD_HARMONICS] = {0};
+    oc_turned_sum sum = {solution->harmonics};
     for (const oc_slice *slice = fold->slices; slice < fold->slices + fold->slice_count; slice++) {
         const double time_s = slice->middle_s - span_s / 2;
-        const double complex step =
-            cexp(-2 * M_PI * I * time_s * (offset_hz + drift_hz_s * time_s / 2));
-        double complex turn = 1;
-        for (uint32_t index = 0; index < solution->harmonics; index++) {
-            turn *= step;
-            totals[index] += slice->amplitudes[index] * turn;
-        }
+        oc_add_turned(&sum, slice->amplitudes, -time_s * (offset_hz + drift_hz_s * time_s / 2));
     }
-    double power = 0;
-    for (uint32_t index = 0; index < solution->harmonics; index++)
-        power += creal(totals[index] * conj(totals[index]));
-    return power;
+    return oc_turned_power(&sum);
 }
 
 oc_status oc_scan_drift(const oc_observation *series, const oc_solution *solution,

@@ -1,6 +1,7 @@
 #include "beam/folding/subband_fold.h"
 
 #include "beam/dedispersion/channel_sums.h"
+#include "beam/folding/turned_sum.h"
 #include "demod/dispersion.h"
 #include "demod/integers.h"
 #include "wrappers/os/memory.h"
@@ -149,20 +150,11 @@ static void find_amplitudes(dm_scanner *self) {
 }
 
 static double power_at(const dm_scanner *self, double dm) {
-    double complex totals[OC_FOLD_HARMONICS] = {0};
-    for (uint32_t subband = 0; subband < self->fold->subband_count; subband++) {
-        const double complex step =
-            cexp(2 * M_PI * I * lag_turns(self->filterbank, self->fold, subband, dm));
-        double complex turn = 1;
-        for (uint32_t index = 0; index < self->harmonics; index++) {
-            turn *= step;
-            totals[index] += self->amplitudes[subband][index] * turn;
-        }
-    }
-    double power = 0;
-    for (uint32_t index = 0; index < self->harmonics; index++)
-        power += creal(totals[index] * conj(totals[index]));
-    return power;
+    oc_turned_sum sum = {self->harmonics};
+    for (uint32_t subband = 0; subband < self->fold->subband_count; subband++)
+        oc_add_turned(&sum, self->amplitudes[subband],
+                      lag_turns(self->filterbank, self->fold, subband, dm));
+    return oc_turned_power(&sum);
 }
 
 static double signal_to_noise_at(const dm_scanner *self, double dm) {

@@ -36,7 +36,7 @@ static void print_summary(FILE *page, const oc_beam_candidates *all) {
             counts[OC_VERDICT_NOISE], counts[OC_VERDICT_NOISE] == 1 ? " is" : "s are");
 }
 
-static void print_caution(FILE *page, const char *text) {
+static void print_caution(void *page, const char *text) {
     fputs("<p class=\"caution\">", page);
     oc_html_text(page, text);
     fputs("</p>\n", page);
@@ -48,21 +48,20 @@ static void print_cautions(FILE *page, const oc_beam *beam) {
                 beam->bad_file_count, oc_plural(beam->bad_file_count));
     for (uint32_t index = 0; index < beam->bad_file_count && index < OC_LISTED_BAD_FILES; index++)
         print_caution(page, beam->bad_file_messages[index]);
-    uint32_t count = 0;
-    for (const oc_beam_trial *trial = beam->trials; trial < beam->trials + beam->trial_count;
-         trial++)
-        if (trial->found.warning && (trial->is_skipped || count++ < LISTED_WARNINGS))
-            print_caution(page, trial->found.warning);
-    if (count > LISTED_WARNINGS)
-        fprintf(page, "<p class=\"caution\">%u more trial%s had a warning too.</p>\n",
-                count - LISTED_WARNINGS, oc_plural(count - LISTED_WARNINGS));
+    oc_tell_trial_warnings(beam, LISTED_WARNINGS, print_caution, page);
 }
 
 static void print_mask_facts(FILE *page, const oc_beam *beam) {
     const oc_mask_summary mask = oc_summarise_mask(&beam->mask);
     oc_html_fact(page, "Masked", "%.1f%%, with %u of %u channels", 100 * mask.masked_share,
                  mask.masked_channel_count, beam->filterbank.channel_count);
-    oc_html_fact(page, "Spectra clipped; blank", "%u; %u", mask.clipped_count, mask.blank_count);
+    /* Only levelling finds the bursts, and a run that searched and folded nothing did none. */
+    if (beam->stream.has_levelled_all)
+        oc_html_fact(page, "Spectra clipped; blank", "%u; %u", mask.clipped_count,
+                     mask.blank_count);
+    else
+        oc_html_fact(page, "Spectra clipped; blank", "not counted or plotted; %u",
+                     mask.blank_count);
 }
 
 static void print_facts(FILE *page, const oc_beam_followup *followup) {

@@ -1,9 +1,9 @@
 #include "followup/report/plot.h"
 
+#include "wrappers/os/scratch.h"
 #include "wrappers/process/starvation.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -59,23 +59,19 @@ static bool is_whole(oc_bytes file, const char *ending) {
 
 /* giza writes only to a named file, and does not report a failure to write it. */
 static oc_status plot(picture_format format, picture job, oc_bytes *bytes) {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : P_tmpdir;
-    char path[GIZA_NAME_BYTES];
-    snprintf(path, sizeof path, "%s/orbitcomb-XXXXXX%s", folder, format.suffix);
-    const int file = mkstemps(path, (int)strlen(format.suffix));
-    if (file < 0)
-        return OC_FAIL(OC_ERROR_IO, "%s: cannot make a scratch file there: %s", folder,
-                       strerror(errno));
-    close(file);
+    oc_path scratch;
+    OC_TRY(oc_make_scratch_file(format.suffix, &scratch));
+    const char *path = scratch.text;
     job.device = format.device;
     job.path = path;
-    const oc_status status = draw_with_memory(&job)
-                                 ? oc_read_file(path, LIMIT_BYTES, bytes)
+    const oc_status status =
+        strlen(path) >= GIZA_NAME_BYTES
+            ? OC_FAIL(OC_ERROR_IO, "%s: that path is too long for a plot; shorten TMPDIR", path)
+        : draw_with_memory(&job) ? oc_read_file(path, LIMIT_BYTES, bytes)
                                  : OC_FAIL(OC_ERROR_MEMORY, "out of memory while drawing a plot");
     unlink(path);
     if (status == OC_OK && !is_whole(*bytes, format.ending))
-        return OC_FAIL(OC_ERROR_IO, "%s: a plot could not be written there", folder);
+        return OC_FAIL(OC_ERROR_IO, "%s: a plot could not be written there", path);
     return status;
 }
 

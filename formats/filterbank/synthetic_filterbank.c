@@ -10,7 +10,7 @@
 
 enum { CHANNEL_COUNT = 64, CODES_PER_SIGMA = 16, LEVEL_CODE = 128, START_MJD = 60000 };
 
-static const double top_mhz = 1526, channel_mhz = 4;
+static const oc_synthetic_band small_band = {CHANNEL_COUNT, 1526, 4};
 
 typedef struct {
     const oc_recipe *recipe;
@@ -34,31 +34,35 @@ static void put_real(FILE *stream, const char *key, double value) {
     fwrite(&value, sizeof value, 1, stream);
 }
 
-static void put_header(FILE *stream, const oc_recipe *recipe) {
+void oc_put_filterbank_header(FILE *stream, const oc_recipe *recipe, oc_synthetic_band band) {
     put_text(stream, "HEADER_START");
     put_text(stream, "source_name");
     put_text(stream, *recipe->source_name ? recipe->source_name : "unnamed");
     put_integer(stream, "data_type", 1);
-    put_integer(stream, "nchans", CHANNEL_COUNT);
+    put_integer(stream, "nchans", (int32_t)band.channel_count);
     put_integer(stream, "nbits", 8);
     put_integer(stream, "nifs", 1);
-    put_real(stream, "fch1", top_mhz);
-    put_real(stream, "foff", -channel_mhz);
+    put_real(stream, "fch1", band.top_mhz);
+    put_real(stream, "foff", -band.channel_mhz);
     put_real(stream, "tstart", START_MJD);
     put_real(stream, "tsamp", recipe->sample_us * 1e-6);
     put_text(stream, "HEADER_END");
+}
+
+uint32_t oc_synthetic_delay(const oc_recipe *recipe, oc_synthetic_band band, uint32_t channel) {
+    const double delay_s =
+        recipe->dm_pc_per_cm3 *
+        oc_delay_s_per_dm(band.top_mhz - channel * band.channel_mhz, band.top_mhz);
+    return (uint32_t)fmin(UINT32_MAX, round(delay_s / (recipe->sample_us * 1e-6)));
 }
 
 static void put_filterbank(FILE *stream, const void *content) {
     const synthesiser *self = content;
     const oc_recipe *recipe = self->recipe;
     uint32_t delays[CHANNEL_COUNT];
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const double delay_s =
-            recipe->dm_pc_per_cm3 * oc_delay_s_per_dm(top_mhz - channel * channel_mhz, top_mhz);
-        delays[channel] = (uint32_t)fmin(UINT32_MAX, round(delay_s / (recipe->sample_us * 1e-6)));
-    }
-    put_header(stream, recipe);
+    for (uint32_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        delays[channel] = oc_synthetic_delay(recipe, small_band, channel);
+    oc_put_filterbank_header(stream, recipe, small_band);
     for (uint32_t n = 0; n < recipe->sample_count; n++) {
         uint8_t codes[CHANNEL_COUNT];
         for (int channel = 0; channel < CHANNEL_COUNT; channel++) {

@@ -234,7 +234,9 @@ static oc_status mask_filterbank(oc_beam *beam, bool *is_ignored) {
            filterbank->header.sample_us);
     beam->stream.reader = (oc_block_reader){filterbank, beam->memory.reader_count, beam->poller};
     beam->stream.mask = &beam->mask;
+    beam->stream.clock = &beam->clock;
     beam->stream.window_bytes = beam->memory.window_bytes;
+    oc_enter_stage(&beam->clock, "masking");
     OC_TRY(oc_make_mask(&beam->stream.reader, is_ignored, !request->skips_masking, &beam->mask));
     const oc_mask_summary summary = oc_summarise_mask(&beam->mask);
     oc_log(summary.masked_share > 0.5 ? OC_LOG_WARNING : OC_LOG_INFO,
@@ -252,6 +254,7 @@ oc_status oc_beam_open(const oc_request *request, oc_text_list paths, oc_poller 
                        oc_beam **opened) {
     OC_NEW(*opened, 1);
     oc_beam *beam = *opened;
+    oc_enter_stage(&beam->clock, "set-up");
     beam->request = *request;
     beam->poller = beam->bank_maker.poller = poller;
     /* Trials get the same search in any format, although a workunit alone would get another. */
@@ -324,6 +327,7 @@ oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t c
          taken++)
         dms[taken] = beam->trials[indices[taken]].dm;
     *taken_count = taken;
+    oc_enter_stage(&beam->clock, "dedispersion");
     const oc_status status = oc_dedisperse(&beam->stream, dms, taken, beam->batch);
     free(dms);
     return status;

@@ -50,6 +50,9 @@ typedef struct {
     oc_mask mask;
     oc_stream stream;
     float *batch; /* room for the trials that are dedispersed together */
+
+    oc_stage_clock clock;       /* of the calling thread */
+    oc_stage_times trial_times; /* summed over the searchers */
 } oc_beam;
 
 /* Checks every input and setting, and then masks the filterbank. The paths and the request's texts

@@ -39,6 +39,7 @@ struct searcher {
     oc_thread thread;
     oc_beam_trial *trial;
     atomic_uint samples_done; /* of that trial, in proportion to its templates */
+    oc_stage_clock clock;
     oc_status status;
     char message[1024];
 };
@@ -61,6 +62,7 @@ static oc_status poll_searcher(void *context) {
 static void note_templates(void *context, uint32_t done, uint32_t count) {
     searcher *self = context;
     self->samples_done = (uint32_t)((double)self->trial->sample_count * done / (count + 1));
+    oc_enter_stage(&self->clock, done == 0 ? "loading" : done < count ? "templates" : "rows");
 }
 
 static oc_status count_trials(crew *all, const oc_planned_series *series, oc_trials *trials) {
@@ -79,6 +81,7 @@ static oc_status search_plan(searcher *self, const oc_search_plan *plan) {
     oc_row_list list;
     oc_trials trials;
     oc_status status = oc_search_series(&search, &list);
+    oc_enter_stage(&self->clock, "assessing");
     if (status == OC_OK && list.count > 0)
         status = count_trials(self->crew, plan->members, &trials);
     if (status == OC_OK && list.count > 0)
@@ -121,6 +124,7 @@ static oc_status search_file(searcher *self) {
 static oc_status search_trial(searcher *self, uint32_t position) {
     const crew *all = self->crew;
     oc_beam *beam = all->beam;
+    oc_enter_stage(&self->clock, "planning");
     self->trial = &beam->trials[all->pending[position]];
     if (self->trial->path)
         return search_file(self);
@@ -140,6 +144,7 @@ static void *run_searcher(void *context) {
     for (uint32_t position = all->next++; position < all->batch_end && self->status == OC_OK;
          position = all->next++) {
         self->status = search_trial(self, position);
+        oc_enter_stage(&self->clock, NULL);
         self->samples_done = 0;
         all->is_finished[position] = self->status == OC_OK;
     }
@@ -176,6 +181,7 @@ static oc_status search_batch(crew *all) {
     const uint32_t searcher_count = all->beam->memory.searcher_count;
     oc_status status = OC_OK;
     uint32_t started = 0;
+    oc_enter_stage(&all->beam->clock, "search");
     all->next = all->batch_first;
     while (started < searcher_count && status == OC_OK) {
         all->running_count++;
@@ -225,6 +231,7 @@ static oc_status search_part(crew *all, oc_beam_part part) {
         if (!trial->is_searched)
             all->pending[all->pending_count++] = index;
     }
+    oc_enter_stage(&beam->clock, "set-up");
     OC_TRY(report(all));
     if (all->pending_count > 0)
         OC_TRY(open_engines(all));
@@ -244,8 +251,10 @@ oc_status oc_search_beam_trials(oc_beam *beam, oc_beam_part part, oc_beam_report
     beam->bank_maker.poller = (oc_poller){check_for_stop, &all};
     const oc_status status = search_part(&all, part);
     beam->bank_maker.poller = beam->poller;
-    for (uint32_t index = 0; all.searchers && index < beam->memory.searcher_count; index++)
+    for (uint32_t index = 0; all.searchers && index < beam->memory.searcher_count; index++) {
         oc_engine_close(all.searchers[index].engine);
+        oc_add_stage_times(&beam->trial_times, &all.searchers[index].clock.times);
+    }
     free(all.searchers);
     free(all.pending);
     free(all.is_finished);

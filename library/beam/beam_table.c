@@ -20,15 +20,24 @@ const char *oc_beam_verdict_name(oc_beam_verdict verdict) {
     return names[verdict];
 }
 
-static void log_warnings(const oc_beam *beam) {
+void oc_tell_trial_warnings(const oc_beam *beam, uint32_t most_count,
+                            void (*tell)(void *context, const char *line), void *context) {
     uint32_t count = 0;
     for (const oc_beam_trial *trial = beam->trials; trial < beam->trials + beam->trial_count;
          trial++)
-        if (trial->found.warning && (trial->is_skipped || count++ < LOGGED_WARNINGS))
-            oc_log(OC_LOG_WARNING, "%s", trial->found.warning);
-    if (count > LOGGED_WARNINGS)
-        oc_log(OC_LOG_WARNING, "%u more trial%s had a warning too", count - LOGGED_WARNINGS,
-               oc_plural(count - LOGGED_WARNINGS));
+        if (trial->found.warning && (trial->is_skipped || count++ < most_count))
+            tell(context, trial->found.warning);
+    if (count <= most_count)
+        return;
+    char line[64];
+    snprintf(line, sizeof line, "%u more trial%s had a warning too", count - most_count,
+             oc_plural(count - most_count));
+    tell(context, line);
+}
+
+static void log_warning(void *context, const char *line) {
+    (void)context;
+    oc_log(OC_LOG_WARNING, "%s", line);
 }
 
 typedef struct {
@@ -135,7 +144,7 @@ static oc_status rank(ranker *self) {
 oc_status oc_rank_beam(const oc_beam *beam, oc_known_pulsars pulsars,
                        oc_beam_candidates *candidates) {
     *candidates = (oc_beam_candidates){0};
-    log_warnings(beam);
+    oc_tell_trial_warnings(beam, LOGGED_WARNINGS, log_warning, NULL);
     ranker self = {beam, pulsars, candidates};
     const oc_status status = rank(&self);
     free(self.dms);

@@ -34,6 +34,11 @@ typedef struct {
     uint32_t searched_count; /* of the trials */
 } oc_beam_candidates;
 
+/* Gives `tell` the warning of every trial that was skipped and of the first few others, and then a
+ * line that counts the rest. */
+void oc_tell_trial_warnings(const oc_beam *beam, uint32_t most_count,
+                            void (*tell)(void *context, const char *line), void *context);
+
 /* Sifts the rows of the trials that are searched, and logs their warnings. The candidates point
  * into the beam and the pulsars. Free them in any case. */
 oc_status oc_rank_beam(const oc_beam *beam, oc_known_pulsars pulsars,

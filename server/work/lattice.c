@@ -2,26 +2,14 @@
 
 #include "demod/templates/banks/design.h"
 #include "formats/lists/bank_file.h"
-#include "wrappers/os/files.h"
+#include "wrappers/os/scratch.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-static oc_status make_temporary_file(oc_path *path) {
-    const char *folder = getenv("TMPDIR");
-    *path = oc_path_of("%s/orbitcomb-bank-XXXXXX", folder && *folder ? folder : "/tmp");
-    const int descriptor = mkstemp(path->text);
-    if (descriptor < 0)
-        return oc_cannot_write(path->text, errno);
-    close(descriptor);
-    return OC_OK;
-}
 
 oc_status oc_write_lattice(oc_order *order, oc_path *path) {
     oc_bank_request binaries;
     OC_TRY(oc_bank_request_of(&order->search, &binaries));
-    OC_TRY(make_temporary_file(path));
+    OC_TRY(oc_make_scratch_file(".bank", path));
     oc_bank bank = {0};
     oc_coverage coverage;
     oc_status status = oc_design_bank(&binaries, 1, (oc_poller){0}, &bank, &coverage);

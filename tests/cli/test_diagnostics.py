@@ -1,6 +1,7 @@
 """The self-test, the benchmark and the burn-in report on a device. No speed is judged."""
 
 import json
+from pathlib import Path
 
 from harness import BACKEND, Case, devices_of, main
 
@@ -27,6 +28,19 @@ class Diagnostics(Case):
         table = self.succeed(*SMALL_BENCH, "--seconds", 0.1).stdout
         for word in (BACKEND, "sums"):
             self.assertIn(word, table)
+
+    def test_the_benchmark_of_a_beam_finds_its_pulsar_and_leaves_no_file(self):
+        beam = ["orbitcomb-bench", "--backend", BACKEND, "--beam", 3, "--dm-step", 10]
+        beam += ["--samples", 2**15, "--channels", 32, "--templates", 2]
+        here = {"TMPDIR": str(Path.cwd())}
+        report = json.loads(self.succeed(*beam, "--json", environment=here).stdout)
+        self.assertEqual((report["dm_trials"], report["templates"]), (3, 2))
+        for name, value in report["pulsar"].items():
+            self.assertAlmostEqual(report["first_row"][name], value, delta=0.5)
+        self.assertLessEqual({"masking", "search", "folding"}, set(report["stage_seconds"]))
+        table = self.succeed(*beam, "--no-search", environment=here).stdout
+        self.assertRegex(table, r"dedispersion \S+, levelling \S+\n\Z")
+        self.assertEqual(list(Path().glob("orbitcomb-*")), [])
 
     def test_a_burn_in_logs_its_speed_and_checks(self):
         log = self.succeed(*SMALL_BENCH, "--burn-in", 0.01).stdout

@@ -7,7 +7,9 @@
 #include "kernels/backends.h"
 
 /* The kernels work in whole vectors, so they may read this far past the last sample that counts. */
-enum { OC_WINDOW_MARGIN = 256 };
+enum { OC_WINDOW_MARGIN = 512 };
+
+enum { OC_MOST_DEDISPERSED_TRIALS = 64 }; /* in one call */
 
 typedef struct {
     const uint32_t *delays; /* of each channel, for one trial after another */

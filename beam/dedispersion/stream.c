@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { TRIALS_BETWEEN_POLLS = 64 };
-
 /* The whole blocks that must follow the last sample that is summed. */
 static uint32_t overlap_samples(const oc_filterbank *filterbank, double most_dm,
                                 uint32_t downsampling) {
@@ -100,8 +98,8 @@ static oc_status sum_window(void *context, const oc_window *window, uint32_t sam
     const batch *all = context;
     oc_stream *stream = all->stream;
     const size_t stride = oc_trial_sample_count(stream->reader.filterbank, window->downsampling);
-    for (uint32_t first = 0; first < all->count; first += TRIALS_BETWEEN_POLLS) {
-        const uint32_t count = oc_min_u32(TRIALS_BETWEEN_POLLS, all->count - first);
+    for (uint32_t first = 0; first < all->count; first += OC_MOST_DEDISPERSED_TRIALS) {
+        const uint32_t count = oc_min_u32(OC_MOST_DEDISPERSED_TRIALS, all->count - first);
         uint32_t *delays;
         OC_TRY(oc_list_delays(stream->reader.filterbank, all->trials + first, count, &delays));
         const oc_dedispersion work = {delays, count, sample_count,

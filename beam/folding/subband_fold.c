@@ -16,7 +16,7 @@ typedef struct {
     oc_subband_fold *const *folds;
     uint32_t count;
     uint32_t *delays;
-    oc_channel_adder *add_channels;
+    oc_channel_adder adder;
     /* The samples of the window that are being folded. */
     const oc_window *window;
     uint32_t first, end;
@@ -43,6 +43,36 @@ static void find_bins(const oc_observation *header, const oc_spin *spin, uint32_
     }
 }
 
+/* Adds the codes of these channels to `values`, less their levels. */
+static void add_channels(const folder *self, const uint32_t *delays, uint32_t first_channel,
+                         uint32_t channel_count, uint32_t first, uint32_t count, int32_t *values) {
+    const oc_window *window = self->window;
+    const uint8_t *channels[OC_MOST_SUMMED_CHANNELS];
+    for (uint32_t index = 0, channel = first_channel; index < channel_count; index++, channel++)
+        channels[index] = window->codes + channel * window->stride + first + delays[channel];
+    uint16_t sums[2][TILE_SAMPLES / 2];
+    const uint32_t pair_count = oc_divide_up(count, 2);
+    self->adder.sum_codes(channels, channel_count, pair_count, sums[0], sums[1]);
+    for (size_t pair = 0; pair < pair_count; pair++)
+        for (size_t parity = 0; parity < 2; parity++)
+            values[2 * pair + parity] +=
+                sums[parity][pair] - OC_LEVEL_CODE * (int32_t)channel_count;
+}
+
+/* Whole numbers add up in any order, and sooner than the fold's own do. */
+static void fold_values(const int32_t *values, const uint8_t *bins, uint32_t count,
+                        uint32_t subband, oc_subband_fold *fold) {
+    int32_t sums[OC_FOLD_BINS] = {0};
+    int64_t squares = 0;
+    for (uint32_t sample = 0; sample < count; sample++) {
+        sums[bins[sample]] += values[sample];
+        squares += (int64_t)values[sample] * values[sample];
+    }
+    for (int bin = 0; bin < OC_FOLD_BINS; bin++)
+        fold->sums[subband][bin] += sums[bin];
+    fold->squares[subband] += (double)squares;
+}
+
 static void fold_stretch(void *context, unsigned thread, uint32_t item) {
     (void)thread;
     const folder *self = context;
@@ -57,19 +87,14 @@ static void fold_stretch(void *context, unsigned thread, uint32_t item) {
         for (uint32_t sample = 0; sample < count; sample++)
             fold->counts[bins[sample]]++;
         for (uint32_t subband = 0; subband < fold->subband_count; subband++) {
-            const uint32_t channel = first_channel_of(fold, window->channel_count, subband);
-            const uint32_t width =
-                first_channel_of(fold, window->channel_count, subband + 1) - channel;
-            float sums[TILE_SAMPLES] = {0};
-            self->add_channels(window->codes + channel * window->stride + first, window->stride,
-                               delays + channel, width, count, sums);
-            double squares = 0;
-            for (uint32_t sample = 0; sample < count; sample++) {
-                const double value = sums[sample] - (float)(OC_LEVEL_CODE * width);
-                fold->sums[subband][bins[sample]] += value;
-                squares += value * value;
-            }
-            fold->squares[subband] += squares;
+            const uint32_t end = first_channel_of(fold, window->channel_count, subband + 1);
+            int32_t values[TILE_SAMPLES] = {0};
+            for (uint32_t channel = first_channel_of(fold, window->channel_count, subband);
+                 channel < end; channel += OC_MOST_SUMMED_CHANNELS)
+                add_channels(self, delays, channel,
+                             oc_min_u32(OC_MOST_SUMMED_CHANNELS, end - channel), first, count,
+                             values);
+            fold_values(values, bins, count, subband, fold);
         }
     }
 }
@@ -101,7 +126,7 @@ oc_status oc_fold_subbands(oc_stream *stream, oc_subband_fold *const *folds, uin
     const oc_filterbank *filterbank = stream->reader.filterbank;
     folder self = {stream, folds, count};
     oc_dm_trial *trials;
-    OC_TRY(oc_find_channel_adder(NULL, &self.add_channels));
+    OC_TRY(oc_find_channel_adder(NULL, &self.adder));
     OC_NEW(trials, count);
     for (uint32_t index = 0; index < count; index++) {
         folds[index]->subband_count = oc_min_u32(OC_MOST_SUBBANDS, filterbank->channel_count);

@@ -1,5 +1,5 @@
 add_to_library(oc_demod
-  sizes.c sky.c
+  selection.c sizes.c sky.c
   templates/acceleration.c templates/bank.c templates/orbit.c templates/template.c
   templates/banks/acceleration_bank.c templates/banks/coverage_sampler.c templates/banks/design.c
   templates/banks/kd_tree.c templates/banks/orbit_bank.c templates/banks/orbit_fit.c

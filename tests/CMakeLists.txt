@@ -54,7 +54,7 @@ foreach(instruction_set baseline avx2 avx512 neon)
 endforeach()
 
 foreach(name checkpoint float_map opencl_errors precise_whitening reference running_median screen significance sizes
-             toplist)
+             selection toplist)
   add_test_file(unit/test_${name}.c)
 endforeach()
 if(NOT ORBITCOMB_SANITIZE) # sanitizers cannot run under a cap on the address space

@@ -51,10 +51,10 @@ static oc_status write_trials(trial_writer *self) {
         uint32_t count;
         oc_show_beam_progress(&self->display, *progress);
         OC_TRY(oc_dedisperse_batch(beam, batch, progress->trial_count - progress->trials_done,
-                                   &count));
+                                   *beam->batches, &count));
         for (size_t index = 0; index < count; index++) {
             const oc_beam_trial *trial = &beam->trials[batch[index]];
-            OC_TRY(write_trial(self, trial, beam->batch + index * trial->sample_count));
+            OC_TRY(write_trial(self, trial, *beam->batches + index * trial->sample_count));
             progress->fraction_done = (double)++progress->trials_done / progress->trial_count;
             oc_show_beam_progress(&self->display, *progress);
             OC_TRY(oc_poll(beam->poller));

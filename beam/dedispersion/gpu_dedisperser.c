@@ -25,12 +25,12 @@ typedef struct {
     oc_gpu *gpu;
     oc_gpu_kernel kernel;
     device_buffer codes, delays, sums;
-    float *fetched; /* room for the sums of one launch */
+    oc_gpu_pinned fetched; /* room for the sums of one launch */
 } gpu_dedisperser;
 
 /* The trials and samples of one launch. */
 typedef struct {
-    uint32_t first_trial, trial_count, first_sample, sample_count;
+    uint32_t trial_count, first_sample, sample_count;
 } tile;
 
 static oc_status finish(const gpu_dedisperser *self) {
@@ -67,9 +67,9 @@ static oc_status launch(gpu_dedisperser *self, const oc_window *window, tile par
     { &(value), sizeof(value) }
     // NOLINTBEGIN(bugprone-sizeof-expression): a buffer is passed as its handle
     const oc_gpu_argument arguments[] = {
-        ARGUMENT(self->codes.handle),  ARGUMENT(stride_words),     ARGUMENT(window->channel_count),
-        ARGUMENT(self->delays.handle), ARGUMENT(part.first_trial), ARGUMENT(part.first_sample),
-        ARGUMENT(part.sample_count),   ARGUMENT(level_sum),        ARGUMENT(self->sums.handle),
+        ARGUMENT(self->codes.handle),  ARGUMENT(stride_words),      ARGUMENT(window->channel_count),
+        ARGUMENT(self->delays.handle), ARGUMENT(part.first_sample), ARGUMENT(part.sample_count),
+        ARGUMENT(level_sum),           ARGUMENT(self->sums.handle),
     };
     // NOLINTEND(bugprone-sizeof-expression)
     const oc_gpu_grid grid = {
@@ -98,12 +98,10 @@ static oc_status run_tile(gpu_dedisperser *self, const oc_window *window,
     const size_t bytes = (size_t)part.trial_count * part.sample_count * sizeof(float);
     OC_TRY(reserve(self, &self->sums, bytes));
     OC_TRY(launch(self, window, part));
-    OC_TRY(finish(self)); /* a copy to ordinary memory would spin in the driver until then */
-    OC_TRY(self->gpu->api->read(self->gpu, self->sums.handle, self->fetched, bytes));
+    OC_TRY(self->gpu->api->read(self->gpu, self->sums.handle, self->fetched.data, bytes));
     OC_TRY(finish(self));
-    for (size_t index = 0; index < part.trial_count; index++) {
-        const size_t trial = part.first_trial + index;
-        const float *sums = self->fetched + index * part.sample_count;
+    for (size_t trial = 0; trial < part.trial_count; trial++) {
+        const float *sums = (const float *)self->fetched.data + trial * part.sample_count;
         OC_TRY(check(self, window, work->delays + trial * window->channel_count, part, sums));
         memcpy(work->series + trial * work->series_stride + part.first_sample, sums,
                part.sample_count * sizeof *sums);
@@ -113,7 +111,6 @@ static oc_status run_tile(gpu_dedisperser *self, const oc_window *window,
 
 static oc_status run(oc_dedisperser *base, const oc_window *window, bool is_new,
                      const oc_dedispersion *work) {
-    enum { MOST_LAUNCH_TRIALS = 64 };
     gpu_dedisperser *self = (gpu_dedisperser *)base;
     if (is_new)
         OC_TRY(upload(self, &self->codes, window->codes, window->channel_count * window->stride));
@@ -121,16 +118,11 @@ static oc_status run(oc_dedisperser *base, const oc_window *window, bool is_new,
                   (size_t)work->trial_count * window->channel_count * sizeof *work->delays));
     const uint32_t most_sums =
         (uint32_t)fmin(MOST_LAUNCH_SUMS, most_launch_additions / window->channel_count);
-    tile part;
-    for (part.first_trial = 0; part.first_trial < work->trial_count;
-         part.first_trial += part.trial_count) {
-        part.trial_count = oc_min_u32(MOST_LAUNCH_TRIALS, work->trial_count - part.first_trial);
-        for (part.first_sample = 0; part.first_sample < work->sample_count;
-             part.first_sample += part.sample_count) {
-            part.sample_count =
-                oc_min_u32(most_sums / part.trial_count, work->sample_count - part.first_sample);
-            OC_TRY(run_tile(self, window, work, part));
-        }
+    for (tile part = {work->trial_count}; part.first_sample < work->sample_count;
+         part.first_sample += part.sample_count) {
+        part.sample_count =
+            oc_min_u32(most_sums / part.trial_count, work->sample_count - part.first_sample);
+        OC_TRY(run_tile(self, window, work, part));
     }
     return OC_OK;
 }
@@ -141,9 +133,10 @@ static void close_dedisperser(oc_dedisperser *base) {
         release(self, &self->codes);
         release(self, &self->delays);
         release(self, &self->sums);
+        if (self->fetched.data)
+            self->gpu->api->unpin(self->gpu, self->fetched);
         self->gpu->api->close(self->gpu);
     }
-    oc_free_pages(self->fetched);
     free(self);
 }
 
@@ -153,7 +146,6 @@ oc_status oc_open_gpu_dedisperser(const oc_backend *backend, uint32_t device,
     OC_NEW(self, 1);
     *dedisperser = &self->base;
     self->base = (oc_dedisperser){.run = run, .close = close_dedisperser};
-    OC_NEW_PAGES(self->fetched, MOST_LAUNCH_SUMS);
     const oc_gpu_api *api = oc_gpu_platform_of(backend).api;
     OC_TRY(api->open(device, &self->gpu));
     OC_TRY(api->load_program(self->gpu, backend == &oc_cuda_backend ? oc_cuda_dedispersion_code
@@ -162,6 +154,7 @@ oc_status oc_open_gpu_dedisperser(const oc_backend *backend, uint32_t device,
     if (!self->kernel)
         return OC_FAIL(OC_ERROR_DEVICE_LIMIT, "%s cannot run the kernel oc_dedisperse: %s",
                        self->gpu->device.name, oc_error_message());
+    OC_TRY(api->pin(self->gpu, MOST_LAUNCH_SUMS * sizeof(float), &self->fetched));
     /* The searches need the other half of the device's memory. */
     self->base.most_window_bytes = (size_t)fmin((double)self->gpu->max_buffer_bytes,
                                                 (double)self->gpu->device.memory_bytes / 2);

@@ -2,10 +2,10 @@
 
 #include "demod/generator.h"
 #include "demod/integers.h"
+#include "demod/selection.h"
 #include "wrappers/hash.h"
 #include "wrappers/os/memory.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +60,7 @@ static float median_sum(const oc_block *block, const float *sums, const float *c
     for (size_t index = 0; index < block->spectrum_count; index++)
         if (!block->is_blank[index])
             sorted[count++] = centre ? fabsf(sums[index] - *centre) : sums[index];
-    return count ? (float)gsl_stats_float_median(sorted, 1, count) : 0;
+    return count ? (float)oc_median(sorted, count) : 0;
 }
 
 /* A burst that fills the band at one instant has no dispersion, and so is interference. Its spectra

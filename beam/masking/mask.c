@@ -2,10 +2,10 @@
 
 #include "beam/masking/statistics.h"
 #include "demod/integers.h"
+#include "demod/selection.h"
 #include "wrappers/hash.h"
 #include "wrappers/os/memory.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ static float median_in_time(const mask_maker *self, const float *statistic, uint
         if (self->statistics.variances[cell] > 0)
             self->sorted[count++] = statistic[cell];
     }
-    return count ? (float)gsl_stats_float_median(self->sorted, 1, count) : NAN;
+    return count ? (float)oc_median(self->sorted, count) : NAN;
 }
 
 static void level_channel(const mask_maker *self, uint32_t channel) {
@@ -82,7 +82,7 @@ static float median_in_band(const mask_maker *self, const bool *is_masked, const
     for (uint32_t channel = 0; channel < self->mask->channel_count; channel++)
         if (!is_masked[channel])
             self->sorted[count++] = centre ? fabsf(values[channel] - *centre) : values[channel];
-    return count ? (float)gsl_stats_float_median(self->sorted, 1, count) : 0;
+    return count ? (float)oc_median(self->sorted, count) : 0;
 }
 
 /* Each channel is compared with the others in the same block. What they all share may be a pulsar,

@@ -6,8 +6,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LEAST_SPECTRA = 16, CHANNELS_AT_ONCE = 16, LANES = 8 };
+enum { LEAST_SPECTRA = 16, CHANNELS_AT_ONCE = 16 };
 
 typedef struct {
     oc_block_statistics *statistics;
@@ -34,56 +35,88 @@ static void find_means(const oc_block *block, float *restrict means) {
         means[channel] = origin[channel] + means[channel] / count;
 }
 
-/* It leaves the block's spectra without their means, and blank ones as zeros. */
-static void find_variances(oc_block *block, const float *restrict means,
+static void find_variances(const oc_block *block, const float *restrict means,
                            float *restrict variances) {
     const size_t channels = block->channel_count;
     const float share = 1 / (float)(block->spectrum_count - block->blank_count);
     for (size_t index = 0; index < block->spectrum_count; index++) {
-        float *spectrum = block->spectra + index * channels;
-        const float weight = block->is_blank[index] ? 0 : 1;
+        const float *spectrum = block->spectra + index * channels;
+        if (block->is_blank[index])
+            continue;
         for (size_t channel = 0; channel < channels; channel++) {
-            spectrum[channel] = (spectrum[channel] - means[channel]) * weight;
-            variances[channel] += spectrum[channel] * spectrum[channel] * share;
+            const float offset = spectrum[channel] - means[channel];
+            variances[channel] += offset * offset * share;
         }
     }
 }
 
-/* `count` is a multiple of LANES. Separate lanes let the compiler use vectors. */
 static float highest_power(const oc_complex *amplitudes, size_t count, float gain) {
-    float lanes[LANES] = {0}, highest = 0;
-    for (size_t bin = 0; bin < count; bin += LANES)
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const float re = gain * amplitudes[bin + lane].re,
-                        im = gain * amplitudes[bin + lane].im;
-            const float power = re * re + im * im;
-            lanes[lane] = power > lanes[lane] ? power : lanes[lane];
-        }
-    for (size_t lane = 0; lane < LANES; lane++)
-        highest = fmaxf(highest, lanes[lane]);
-    return highest;
+    /* Powers have the same order as their bits, whose maximum the compiler can find in vectors. */
+    int32_t highest = 0;
+    for (size_t bin = 0; bin < count; bin++) {
+        const float re = gain * amplitudes[bin].re, im = gain * amplitudes[bin].im;
+        const float sum = re * re + im * im, power = sum > 0 ? sum : 0;
+        int32_t bits;
+        memcpy(&bits, &power, sizeof bits);
+        highest = bits > highest ? bits : highest;
+    }
+    float power;
+    memcpy(&power, &highest, sizeof power);
+    return power;
 }
 
-static oc_status find_peak_powers(oc_real_fft *fft, const oc_block *block, const float *variances,
-                                  float *powers) {
+typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
+
+static void transpose_four(const four_floats from[4], float *to, size_t stride) {
+    for (size_t row = 0; row < 4; row++)
+        *(four_floats *)(to + row * stride) =
+            (four_floats){from[0][row], from[1][row], from[2][row], from[3][row]};
+}
+
+/* Gives each of `count` channels a row, without its mean and with zeros for the blank spectra. */
+static void gather_channels(const oc_block *block, const float *means, size_t first, size_t count,
+                            float *rows, size_t stride) {
+    enum { SPECTRA_AHEAD = 32 };
+    const size_t length = block->spectrum_count, channels = block->channel_count;
+    for (size_t index = 0; index < length; index += 4) {
+        const float *spectra = block->spectra + index * channels + first;
+        for (size_t later = 0; later < 4 && index + SPECTRA_AHEAD < length; later++)
+            __builtin_prefetch(spectra + (SPECTRA_AHEAD + later) * channels + count - 1, 0, 2);
+        size_t row = 0;
+        for (; row + 4 <= count; row += 4) {
+            four_floats square[4];
+            for (size_t later = 0; later < 4; later++)
+                square[later] = *(const four_floats *)(spectra + later * channels + row) -
+                                *(const four_floats *)(means + first + row);
+            transpose_four(square, rows + row * stride + index, stride);
+        }
+        for (; row < count; row++)
+            for (size_t later = 0; later < 4; later++)
+                rows[row * stride + index + later] =
+                    spectra[later * channels + row] - means[first + row];
+    }
+    for (size_t index = 0; index < length && block->blank_count > 0; index++)
+        for (size_t row = 0; row < count && block->is_blank[index]; row++)
+            rows[row * stride + index] = 0;
+}
+
+static oc_status find_peak_powers(oc_real_fft *fft, const oc_block *block, const float *means,
+                                  const float *variances, float *powers) {
     const size_t length = block->spectrum_count, channels = block->channel_count;
     /* Rows that are not a power of two apart do not crowd one another out of the cache. */
     const size_t stride = length + 16;
     const float root_count = sqrtf((float)(length - block->blank_count));
-    float *rows = block->scratch;
-    oc_complex *amplitudes = (oc_complex *)(rows + CHANNELS_AT_ONCE * stride);
+    /* Each row's spectrum takes the place of the row before it. */
+    float *rows = block->scratch + stride;
+    oc_complex *amplitudes = (oc_complex *)block->scratch;
     for (size_t first = 0; first < channels; first += CHANNELS_AT_ONCE) {
-        const size_t count = oc_min_u32(CHANNELS_AT_ONCE, (uint32_t)(channels - first));
-        for (size_t index = 0; index < length; index++)
-            for (size_t row = 0; row < count; row++)
-                rows[row * stride + index] = block->spectra[index * channels + first + row];
-        for (size_t row = 0; row < count; row++) {
-            if (!(variances[first + row] > 0))
-                continue;
-            OC_TRY(oc_real_fft_forward(fft, rows + row * stride, amplitudes));
-            powers[first + row] = highest_power(amplitudes, length / 2,
-                                                1 / sqrtf(variances[first + row]) / root_count);
-        }
+        const uint32_t count = oc_min_u32(CHANNELS_AT_ONCE, (uint32_t)(channels - first));
+        gather_channels(block, means, first, count, rows, stride);
+        OC_TRY(oc_real_fft_forward_many(fft, count, stride, rows, amplitudes));
+        for (size_t row = 0; row < count; row++)
+            if (variances[first + row] > 0)
+                powers[first + row] = highest_power(amplitudes + row * stride / 2, length / 2,
+                                                    1 / sqrtf(variances[first + row]) / root_count);
     }
     return OC_OK;
 }
@@ -99,7 +132,8 @@ static oc_status measure_block(void *context, oc_block *block) {
     find_variances(block, all->means + start, all->variances + start);
     if (!self->fft)
         return OC_OK;
-    return find_peak_powers(self->fft, block, all->variances + start, all->peak_powers + start);
+    return find_peak_powers(self->fft, block, all->means + start, all->variances + start,
+                            all->peak_powers + start);
 }
 
 static oc_status plan_transform(uint32_t length, oc_real_fft **fft) {

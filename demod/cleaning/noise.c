@@ -1,9 +1,9 @@
 #include "demod/cleaning/noise.h"
 
 #include "demod/integers.h"
+#include "demod/selection.h"
 #include "wrappers/os/memory.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ oc_extremes oc_extremes_of(const float *values, uint32_t count) {
 }
 
 float oc_quantile_of(float *values, uint32_t count, double share) {
-    return gsl_stats_float_select(values, 1, count, (size_t)(share * count));
+    return oc_select(values, count, (size_t)(share * count));
 }
 
 /* Returns whether the block varies. */

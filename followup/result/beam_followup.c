@@ -42,7 +42,7 @@ static oc_status refine_signal(const oc_beam *beam, uint32_t place, oc_folded_si
     if (beam->has_filterbank) {
         oc_stretch whole;
         raw = oc_trial_series(&beam->filterbank, (oc_dm_trial){signal->header.dm_pc_per_cm3, 1},
-                              beam->batch + (size_t)place * beam->header.sample_count, &whole);
+                              *beam->batches + (size_t)place * beam->header.sample_count, &whole);
         return refine_series(beam, &raw, signal);
     }
     OC_TRY(oc_read_trial(beam, signal->candidate->trial, &raw));
@@ -69,7 +69,7 @@ static oc_status refine_signals(oc_beam *beam, oc_folded_signal *const *signals,
         for (uint32_t index = 0; index < length; index++)
             trials[index] = (oc_dm_trial){signals[first + index]->header.dm_pc_per_cm3, 1};
         if (beam->has_filterbank)
-            OC_TRY(oc_dedisperse(&beam->stream, trials, length, beam->batch));
+            OC_TRY(oc_dedisperse(&beam->stream, trials, length, *beam->batches));
         refining work = {beam, signals + first};
         oc_parallel_for(beam->memory.searcher_count, length, refine_one, &work);
         for (uint32_t index = 0; index < length; index++) {

@@ -158,13 +158,14 @@ oc_status oc_filterbank_read(const oc_filterbank *filterbank, uint32_t first, ui
         if (start >= end)
             continue;
         memset(spectra + done * channels, 0, (start - first - done) * channels * sizeof *spectra);
-        OC_TRY(part->file->read(part->file, start - part->first_sample, end - start,
-                                spectra + (start - first) * channels));
+        float *values = spectra + (start - first) * channels;
+        OC_TRY(part->file->read(part->file, start - part->first_sample, end - start, values));
+        if (!part->file->has_only_integers)
+            for (size_t index = 0; index < (end - start) * channels; index++)
+                values[index] = fabsf(values[index]) < most_value ? values[index] : 0;
         done = end - first;
     }
     memset(spectra + done * channels, 0, (count - done) * channels * sizeof *spectra);
-    for (size_t index = 0; index < count * channels; index++)
-        spectra[index] = fabsf(spectra[index]) < most_value ? spectra[index] : 0;
     for (size_t index = 0; filterbank->is_flipped && index < count; index++)
         flip(spectra + index * channels, channels);
     return OC_OK;

@@ -26,6 +26,7 @@ struct oc_filterbank_file {
     /* The source, the start, the sample time and the count of spectra. It owns no memory. */
     oc_observation header;
     uint32_t channel_count, bits;
+    bool has_only_integers;     /* of at most 16 bits, so that no value can be out of range */
     double first_mhz, step_mhz; /* in the file's order, so the step may be negative */
 
     /* Gives the total intensity of `count` spectra, with the channels in the file's order. Several

@@ -105,6 +105,7 @@ static oc_status describe(sigproc_file *self, const oc_sigproc_header *header) {
                                             : "the channels' frequencies (fch1 and foff)");
     base->channel_count = (uint32_t)header->nchans;
     base->bits = self->packing.bits = (uint32_t)header->nbits;
+    base->has_only_integers = base->bits < 32;
     base->first_mhz = header->fch1;
     base->step_mhz = header->foff;
     self->header_bytes = header->size_bytes;

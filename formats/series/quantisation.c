@@ -1,9 +1,9 @@
 #include "formats/series/quantisation.h"
 
 #include "demod/integers.h"
+#include "demod/selection.h"
 #include "wrappers/os/memory.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +40,7 @@ static uint32_t take_probes(const float *values, uint32_t count, float *probes) 
 }
 
 static double median_of(const float *values, uint32_t count, float *probes) {
-    return gsl_stats_float_median(probes, 1, take_probes(values, count, probes));
+    return oc_median(probes, take_probes(values, count, probes));
 }
 
 /* The standard deviation about 0 that the smallest 90% of the residuals imply. Sparse counts, which
@@ -51,7 +51,7 @@ static double scatter_of(const quantiser *work) {
     for (uint32_t index = 0; index < count; index++)
         work->probes[index] = fabsf(work->probes[index]);
     const uint32_t kept = (uint32_t)ceil(kept_share * count);
-    const double edge = gsl_stats_float_select(work->probes, 1, count, kept - 1);
+    const double edge = oc_select(work->probes, count, kept - 1);
     double sum = 0, below = 0;
     for (uint32_t index = 0; index < count; index++)
         if (work->probes[index] < edge) {

@@ -17,13 +17,13 @@
 OC_KERNEL(OC_DEDISPERSION_THREADS, 1)
 oc_dedisperse(OC_GLOBAL const uint32_t *OC_RESTRICT codes, uint64_t stride_words,
               uint32_t channel_count, OC_GLOBAL const uint32_t *OC_RESTRICT delays,
-              uint32_t first_trial, uint32_t first_sample, uint32_t sample_count,
-              uint32_t level_sum, OC_GLOBAL float *OC_RESTRICT sums) {
+              uint32_t first_sample, uint32_t sample_count, uint32_t level_sum,
+              OC_GLOBAL float *OC_RESTRICT sums) {
     const uint32_t sample =
         (oc_grid_y() * OC_DEDISPERSION_THREADS + oc_thread()) * OC_SAMPLES_PER_THREAD;
     if (sample >= sample_count)
         return;
-    delays += (uint64_t)(first_trial + oc_group()) * channel_count;
+    delays += (uint64_t)oc_group() * channel_count;
     uint32_t totals[OC_SAMPLES_PER_THREAD] = {0};
     for (uint32_t first = 0; first < channel_count; first += CHANNELS_PER_ROUND) {
         const uint32_t end = min(first + CHANNELS_PER_ROUND, channel_count);

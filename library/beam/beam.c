@@ -275,7 +275,8 @@ oc_status oc_beam_open(const oc_request *request, oc_text_list paths, oc_poller 
     OC_TRY(plan_search(beam));
     if (!beam->has_filterbank)
         return OC_OK;
-    OC_NEW_PAGES(beam->batch, beam->memory.batch_bytes / sizeof *beam->batch);
+    for (int index = 0; index <= beam->memory.has_two_batches; index++)
+        OC_NEW_PAGES(beam->batches[index], beam->memory.batch_bytes / sizeof(float));
     bool *is_ignored;
     OC_NEW(is_ignored, beam->filterbank.channel_count);
     const oc_status status = mask_filterbank(beam, is_ignored);
@@ -289,7 +290,8 @@ void oc_beam_close(oc_beam *beam) {
     if (beam->stream.dedisperser)
         beam->stream.dedisperser->close(beam->stream.dedisperser);
     oc_free_pages(beam->stream.window.codes);
-    oc_free_pages(beam->batch);
+    oc_free_pages(beam->batches[0]);
+    oc_free_pages(beam->batches[1]);
     oc_mask_free(&beam->mask);
     oc_filterbank_close(&beam->filterbank);
     for (uint32_t index = 0; index < beam->trial_count; index++)
@@ -309,13 +311,13 @@ oc_path oc_trial_name(const oc_beam *beam, const oc_beam_trial *trial) {
 
 /* Whole rounds of trials leave no searcher idle at the end of a batch. */
 uint32_t oc_batch_capacity(const oc_beam *beam, uint32_t sample_count) {
-    const size_t room = beam->memory.batch_bytes / sizeof *beam->batch / sample_count;
+    const size_t room = beam->memory.batch_bytes / sizeof(float) / sample_count;
     const uint32_t count = (uint32_t)fmin(OC_MOST_DM_TRIALS, (double)room),
                    round = beam->memory.searcher_count;
     return count > round ? count - count % round : count;
 }
 
-oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count,
+oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count, float *batch,
                               uint32_t *taken_count) {
     const oc_beam_trial *first = &beam->trials[*indices];
     const uint32_t room = oc_batch_capacity(beam, first->sample_count);
@@ -328,7 +330,7 @@ oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t c
         dms[taken] = beam->trials[indices[taken]].dm;
     *taken_count = taken;
     oc_enter_stage(&beam->clock, "dedispersion");
-    const oc_status status = oc_dedisperse(&beam->stream, dms, taken, beam->batch);
+    const oc_status status = oc_dedisperse(&beam->stream, dms, taken, batch);
     free(dms);
     return status;
 }

@@ -49,7 +49,8 @@ typedef struct {
     oc_filterbank filterbank;
     oc_mask mask;
     oc_stream stream;
-    float *batch; /* room for the trials that are dedispersed together */
+    /* Room for the trials that are dedispersed together. The second is NULL if memory is short. */
+    float *batches[2];
 
     oc_stage_clock clock;       /* of the calling thread */
     oc_stage_times trial_times; /* summed over the searchers */
@@ -67,9 +68,9 @@ oc_path oc_trial_name(const oc_beam *beam, const oc_beam_trial *trial);
 /* How many trials of this length are dedispersed together; at least 1. */
 uint32_t oc_batch_capacity(const oc_beam *beam, uint32_t sample_count);
 
-/* Dedisperses as many of the filterbank's trials as fit into the batch and have one downsampling,
+/* Dedisperses as many of the filterbank's trials as fit into a batch and have one downsampling,
  * from the first of `indices`. The samples of each follow those of the one before. */
-oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count,
+oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count, float *batch,
                               uint32_t *taken_count);
 
 /* Reads a trial from its file. A failure leaves nothing to free. */

@@ -11,11 +11,18 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-static const double poll_seconds = 0.01;
+static const double poll_seconds = 0.01, idle_seconds = 0.002;
 
 typedef struct searcher searcher;
 
-/* What the searchers share. The batch is a run of `pending`, whose trials they take in turn. */
+typedef struct {
+    float *samples; /* within a batch, unless the trial has a file */
+    atomic_bool is_finished;
+    bool is_counted; /* in the progress */
+} trial_state;
+
+/* What the searchers share. They take the pending trials in turn, as the calling thread makes
+ * their samples ready. */
 typedef struct {
     oc_beam *beam;
     oc_beam_reporter reporter;
@@ -23,12 +30,13 @@ typedef struct {
     double done_samples, all_samples;
 
     uint32_t *pending, pending_count; /* the indices of the trials that were not searched */
-    atomic_bool *is_finished;         /* for each of those */
-    uint32_t batch_first, batch_end;
-    atomic_uint next, running_count;
+    trial_state *states;              /* for each of those */
+    uint32_t finished_count;          /* up to the first that is not finished */
+    atomic_uint ready_count, next;
     atomic_bool must_stop;
 
     searcher *searchers;
+    uint32_t started_count;
     oc_lock lock; /* for the beam's bank maker and for this cache, so that each is made once */
     oc_trials_cache trials_cache;
 } crew;
@@ -46,9 +54,9 @@ struct searcher {
 
 /* A beam has hundreds of trials, so their warnings are kept, and are told together at the end. */
 static void keep_warning(void *context, oc_log_level level, const char *line) {
-    oc_trial_rows *found = &((searcher *)context)->trial->found;
-    if (level <= OC_LOG_WARNING && !found->warning)
-        found->warning = strdup(line);
+    oc_beam_trial *trial = ((searcher *)context)->trial;
+    if (level <= OC_LOG_WARNING && trial && !trial->found.warning)
+        trial->found.warning = strdup(line);
 }
 
 static oc_status check_for_stop(void *context) {
@@ -129,42 +137,64 @@ static oc_status search_trial(searcher *self, uint32_t position) {
     if (self->trial->path)
         return search_file(self);
     oc_stretch whole;
-    float *samples =
-        beam->batch + (size_t)(position - all->batch_first) * self->trial->sample_count;
     const oc_observation series =
-        oc_trial_series(&beam->filterbank, self->trial->dm, samples, &whole);
+        oc_trial_series(&beam->filterbank, self->trial->dm, all->states[position].samples, &whole);
     return search_series(self, &series);
+}
+
+/* One engine is opened at a time, so that a GPU's kernels are compiled only once. */
+static oc_status open_engine(searcher *self) {
+    crew *all = self->crew;
+    const oc_beam *beam = all->beam;
+    oc_engine_request request = {beam->backend->name, beam->request.engine.options};
+    request.options.thread_count = beam->memory.threads_per_searcher;
+    request.options.device = beam->devices[(self - all->searchers) % beam->device_count];
+    oc_lock_take(&all->lock);
+    const oc_status status = oc_open_engine(&request, &self->engine);
+    oc_lock_release(&all->lock);
+    return status;
+}
+
+static oc_status take_trials(searcher *self) {
+    crew *all = self->crew;
+    OC_TRY(open_engine(self));
+    for (uint32_t position = all->next++; position < all->pending_count; position = all->next++) {
+        while (position >= all->ready_count && !all->must_stop)
+            oc_sleep_seconds(idle_seconds);
+        OC_TRY(check_for_stop(all));
+        OC_TRY(search_trial(self, position));
+        oc_enter_stage(&self->clock, NULL);
+        self->samples_done = 0;
+        all->states[position].is_finished = true;
+    }
+    return OC_OK;
 }
 
 static void *run_searcher(void *context) {
     searcher *self = context;
-    crew *all = self->crew;
     oc_use_plain_locale();
     oc_set_logger((oc_logger){keep_warning, self});
-    for (uint32_t position = all->next++; position < all->batch_end && self->status == OC_OK;
-         position = all->next++) {
-        self->status = search_trial(self, position);
-        oc_enter_stage(&self->clock, NULL);
-        self->samples_done = 0;
-        all->is_finished[position] = self->status == OC_OK;
-    }
+    self->status = take_trials(self);
     if (self->status != OC_OK) {
         snprintf(self->message, sizeof self->message, "%s", oc_error_message());
-        all->must_stop = true;
+        self->crew->must_stop = true;
     }
-    all->running_count--;
     return NULL;
 }
 
 /* Only the calling thread marks a trial as searched, so its reporter needs no lock. */
 static void take_finished_trials(crew *all) {
-    for (uint32_t position = all->batch_first; position < all->batch_end; position++) {
+    for (uint32_t position = all->finished_count; position < all->ready_count; position++) {
         oc_beam_trial *trial = &all->beam->trials[all->pending[position]];
-        if (!atomic_exchange(&all->is_finished[position], false))
+        if (!all->states[position].is_finished)
             continue;
-        trial->is_searched = !trial->is_skipped;
-        all->progress.trials_done++;
-        all->done_samples += trial->sample_count;
+        all->finished_count += position == all->finished_count;
+        if (!all->states[position].is_counted) {
+            all->states[position].is_counted = true;
+            trial->is_searched = !trial->is_skipped;
+            all->progress.trials_done++;
+            all->done_samples += trial->sample_count;
+        }
     }
 }
 
@@ -177,51 +207,66 @@ static oc_status report(crew *all) {
     return all->reporter.call(all->reporter.context, all->progress);
 }
 
-static oc_status search_batch(crew *all) {
-    const uint32_t searcher_count = all->beam->memory.searcher_count;
-    oc_status status = OC_OK;
-    uint32_t started = 0;
+static oc_status wait_until_finished(crew *all, uint32_t count) {
     oc_enter_stage(&all->beam->clock, "search");
-    all->next = all->batch_first;
-    while (started < searcher_count && status == OC_OK) {
-        all->running_count++;
-        status = oc_thread_start(&all->searchers[started].thread, run_searcher,
-                                 &all->searchers[started]);
-        started += status == OC_OK;
-    }
-    while (status == OC_OK && all->running_count > 0) {
+    OC_TRY(report(all));
+    while (all->finished_count < count) {
+        OC_TRY(check_for_stop(all));
         oc_sleep_seconds(poll_seconds);
-        status = report(all);
-    }
-    if (status != OC_OK)
-        all->must_stop = true;
-    for (uint32_t index = 0; index < started; index++)
-        oc_thread_join(all->searchers[index].thread);
-    take_finished_trials(all);
-    for (const searcher *one = all->searchers; one < all->searchers + started && status == OC_OK;
-         one++)
-        if (one->status != OC_OK && one->status != OC_STOPPED)
-            status = OC_FAIL(one->status, "%s", one->message);
-    return status;
-}
-
-static oc_status open_engines(crew *all) {
-    const oc_beam *beam = all->beam;
-    oc_engine_request request = {beam->backend->name, beam->request.engine.options};
-    request.options.thread_count = beam->memory.threads_per_searcher;
-    for (uint32_t index = 0; index < beam->memory.searcher_count; index++) {
-        all->searchers[index].crew = all;
-        request.options.device = beam->devices[index % beam->device_count];
-        OC_TRY(oc_open_engine(&request, &all->searchers[index].engine));
+        OC_TRY(report(all));
     }
     return OC_OK;
+}
+
+/* A batch is filled again as soon as the trials that it held are finished. */
+static oc_status dedisperse_trials(crew *all) {
+    oc_beam *beam = all->beam;
+    uint32_t ends[2] = {0, 0};
+    for (int batch = 0; all->ready_count < all->pending_count;
+         batch ^= beam->memory.has_two_batches) {
+        const uint32_t first = all->ready_count;
+        uint32_t count;
+        OC_TRY(wait_until_finished(all, ends[batch]));
+        OC_TRY(oc_dedisperse_batch(beam, all->pending + first, all->pending_count - first,
+                                   beam->batches[batch], &count));
+        for (size_t index = 0; index < count; index++)
+            all->states[first + index].samples =
+                beam->batches[batch] + index * beam->trials[all->pending[first]].sample_count;
+        all->ready_count = ends[batch] = first + count;
+    }
+    return OC_OK;
+}
+
+static oc_status feed_searchers(crew *all) {
+    for (; all->started_count < all->beam->memory.searcher_count; all->started_count++) {
+        searcher *one = &all->searchers[all->started_count];
+        one->crew = all;
+        OC_TRY(oc_thread_start(&one->thread, run_searcher, one));
+    }
+    if (all->beam->has_filterbank)
+        OC_TRY(dedisperse_trials(all));
+    all->ready_count = all->pending_count;
+    return wait_until_finished(all, all->pending_count);
+}
+
+/* A searcher that fails stops all the others, so its failure is the one to tell. */
+static oc_status search_pending(crew *all) {
+    const oc_status status = feed_searchers(all);
+    all->must_stop = true;
+    for (uint32_t index = 0; index < all->started_count; index++)
+        oc_thread_join(all->searchers[index].thread);
+    take_finished_trials(all);
+    for (const searcher *one = all->searchers; one < all->searchers + all->started_count; one++)
+        if (one->status != OC_OK && one->status != OC_STOPPED)
+            return OC_FAIL(one->status, "%s", one->message);
+    return status;
 }
 
 static oc_status search_part(crew *all, oc_beam_part part) {
     oc_beam *beam = all->beam;
     OC_NEW(all->searchers, beam->memory.searcher_count);
     OC_NEW(all->pending, beam->trial_count);
-    OC_NEW(all->is_finished, beam->trial_count);
+    OC_NEW(all->states, beam->trial_count);
     for (uint32_t index = part.index; index < beam->trial_count; index += part.count) {
         const oc_beam_trial *trial = &beam->trials[index];
         all->progress.trial_count++;
@@ -231,19 +276,8 @@ static oc_status search_part(crew *all, oc_beam_part part) {
         if (!trial->is_searched)
             all->pending[all->pending_count++] = index;
     }
-    oc_enter_stage(&beam->clock, "set-up");
     OC_TRY(report(all));
-    if (all->pending_count > 0)
-        OC_TRY(open_engines(all));
-    while (all->batch_end < all->pending_count) {
-        uint32_t count = all->pending_count - all->batch_end;
-        all->batch_first = all->batch_end;
-        if (beam->has_filterbank)
-            OC_TRY(oc_dedisperse_batch(beam, all->pending + all->batch_first, count, &count));
-        all->batch_end += count;
-        OC_TRY(search_batch(all));
-    }
-    return report(all);
+    return all->pending_count > 0 ? search_pending(all) : OC_OK;
 }
 
 oc_status oc_search_beam_trials(oc_beam *beam, oc_beam_part part, oc_beam_reporter reporter) {
@@ -257,6 +291,6 @@ oc_status oc_search_beam_trials(oc_beam *beam, oc_beam_part part, oc_beam_report
     }
     free(all.searchers);
     free(all.pending);
-    free(all.is_finished);
+    free(all.states);
     return status;
 }

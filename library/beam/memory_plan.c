@@ -11,7 +11,7 @@ static const double most_default_bytes = 16e9;
 static const double fixed_bytes = 40e6;
 
 /* A larger batch would gain nothing while the window holds the whole observation. */
-enum { AMPLE_BATCH_TRIALS = 64, BATCH_TRIALS_PER_SEARCHER = 4 };
+enum { AMPLE_BATCH_TRIALS = OC_MOST_DEDISPERSED_TRIALS, BATCH_TRIALS_PER_SEARCHER = 2 };
 
 /* Each thread of an engine has a spectrum. */
 static double thread_bytes(const oc_sizes *sizes) {
@@ -48,12 +48,15 @@ static oc_status plan_dedispersion(const oc_memory_needs *needs, double spare_by
     const double window = fits ? whole : fmin(fmin(most, whole), least + spare_bytes / 4);
     spare_bytes -= window - least;
     if (fits)
-        spare_bytes = fmin(
-            spare_bytes,
-            series_bytes *
-                (fmax(AMPLE_BATCH_TRIALS, BATCH_TRIALS_PER_SEARCHER * plan->searcher_count) - 1));
+        spare_bytes = fmin(spare_bytes,
+                           series_bytes * (2 * fmax(AMPLE_BATCH_TRIALS, BATCH_TRIALS_PER_SEARCHER *
+                                                                            plan->searcher_count) -
+                                           1));
     plan->window_bytes = (size_t)window;
     plan->batch_bytes = (size_t)(series_bytes + spare_bytes);
+    plan->has_two_batches = fits && spare_bytes >= (2 * plan->searcher_count - 1) * series_bytes;
+    if (plan->has_two_batches)
+        plan->batch_bytes /= 2;
     return OC_OK;
 }
 

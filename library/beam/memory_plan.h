@@ -21,6 +21,8 @@ typedef struct {
     uint32_t reader_count; /* the threads that read and level it */
     size_t window_bytes;
     size_t batch_bytes; /* for the trials that are dedispersed together; one fits at least */
+    /* There is room for a second batch, which is dedispersed while the first is searched. */
+    bool has_two_batches;
 } oc_memory_plan;
 
 /* Fails, and says how much it would take, if the limit is too low for one trial at a time. */

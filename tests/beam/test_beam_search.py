@@ -1,9 +1,10 @@
 """What each back end makes of a filterbank."""
 
+import shutil
 from pathlib import Path
 
 from beam_case import FAST, LAYOUT, SEARCH, BeamCase, np, rows_in, write_dirty
-from harness import main
+from harness import BACKEND, main
 from injections.filterbanks import DispersedPulsar, Layout, noise, quantised, write_sigproc
 
 
@@ -19,13 +20,25 @@ class Search(BeamCase):
 
 class Dedispersion(BeamCase):
     def test_it_gives_the_bits_of_the_plain_version(self):
-        # No count is a multiple of a vector's, and the sums of 16 bits need two rounds.
-        layout = Layout(9001, channel_count=301, channel_mhz=0.5)
+        # No count is a multiple of a vector's, and the sums of 16 bits need several rounds.
+        layout = Layout(3001, channel_count=1301, channel_mhz=0.12)
         spectra = noise(layout, np.random.default_rng(3))
         beam = write_sigproc(Path("odd.fil"), quantised(spectra, 8), layout)
-        expected = self.trial(beam, dm=137.5, backend="reference")
-        self.assertEqual(len(expected), layout.sample_count)
-        self.assertEqual(self.trial(beam, dm=137.5).tobytes(), expected.tobytes())
+
+        def trials(*options, backend=BACKEND):
+            self.beam(beam, *options, "--write-trials", "dat", backend=backend)
+            found = {path.name: path.read_bytes() for path in Path("out/trials").glob("*.dat")}
+            shutil.rmtree("out")
+            return found
+
+        # The CPU shares sums among close DMs, and must keep far ones apart.
+        for step, count in ((0.5, 70), (80, 8)):
+            dms = ["--dm-step", step, "--dm-max", step * (count - 1)]
+            expected = trials(*dms, backend="reference")
+            self.assertEqual([len(data) for data in expected.values()], [4 * 3001] * count)
+            self.assertEqual(trials(*dms), expected)
+            if BACKEND == "cpu":
+                self.assertEqual(trials(*dms, "--simd", "baseline"), expected)
 
     def test_it_follows_the_dispersion_law(self):
         pulsar = DispersedPulsar(FAST.hz, dm=200, snr=100)

@@ -23,6 +23,8 @@ typedef struct {
     oc_real_fft *plan;
     float *samples;
     fftwf_complex *spectrum;
+    uint32_t count;
+    size_t stride;
 } fftw_call;
 
 static void make_plan(void *context) {
@@ -33,7 +35,9 @@ static void make_plan(void *context) {
 
 static void execute(void *context) {
     const fftw_call *call = context;
-    fftwf_execute_dft_r2c(call->plan, call->samples, call->spectrum);
+    for (size_t index = 0; index < call->count; index++)
+        fftwf_execute_dft_r2c(call->plan, call->samples + index * call->stride,
+                              call->spectrum + index * call->stride / 2);
 }
 
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
@@ -53,9 +57,14 @@ oc_status oc_real_fft_failure(void) {
     return OC_FAIL(OC_ERROR_MEMORY, "out of memory during an FFT");
 }
 
-oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum) {
-    fftw_call call = {0, plan, samples, (fftwf_complex *)spectrum};
+oc_status oc_real_fft_forward_many(oc_real_fft *plan, uint32_t count, size_t stride, float *samples,
+                                   oc_complex *spectra) {
+    fftw_call call = {0, plan, samples, (fftwf_complex *)spectra, count, stride};
     return survives(execute, &call) ? OC_OK : oc_real_fft_failure();
+}
+
+oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum) {
+    return oc_real_fft_forward_many(plan, 1, 0, samples, spectrum);
 }
 
 /* Re X[k] - Im X[k], for all k below `length`. */

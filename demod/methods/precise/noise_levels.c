@@ -3,10 +3,10 @@
 #include "demod/cleaning/zapping.h"
 #include "demod/integers.h"
 #include "demod/resampling/float_map.h"
+#include "demod/selection.h"
 #include "wrappers/os/memory.h"
 #include "wrappers/os/threads.h"
 
-#include <gsl/gsl_statistics_float.h>
 #include <stdlib.h>
 
 enum { FIRST_KNOT_BIN = 4, EDGE_KNOTS = 2, STEEPEST_INDEX = 4 };
@@ -68,8 +68,7 @@ static void measure_knot(void *context, unsigned thread, uint32_t index) {
     if (count == 0)
         return;
 
-    const float clip =
-        (float)(oc_clip_in_means / M_LN2) * gsl_stats_float_select(powers, 1, count, count / 2);
+    const float clip = (float)(oc_clip_in_means / M_LN2) * oc_select(powers, count, count / 2);
     double sum = 0;
     for (uint32_t k = 0; k < count; k++)
         sum += oc_lesser(powers[k], clip);

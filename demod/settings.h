@@ -17,6 +17,9 @@ typedef struct {
     /* These two matter only to a method that cleans. */
     float min_frequency_hz; /* of the fundamental; 0 leaves it to the method */
     bool skips_cleaning;
+    /* The whitening takes a faster FFT, which can change a power's last digit. So no option sets
+     * this, and no file stores it. It is for rows that only have to agree within rounding. */
+    bool whitens_in_blocks;
 } oc_settings;
 
 #endif

@@ -96,9 +96,12 @@ static oc_status recompute_on(const oc_backend *backend, audit *self, uint32_t m
                               double *largest_difference) {
     oc_engine *engine = NULL;
     oc_status status = backend->open(&(oc_engine_options){.thread_count = 1}, &engine);
+    oc_search_plan plan = self->audited.job->plan;
+    oc_planned_series series = plan.members[member];
+    series.settings.whitens_in_blocks = backend != &oc_reference_backend;
+    plan.members = &series;
     if (status == OC_OK)
-        status =
-            oc_load_planned_series(&self->audited.job->plan, member, (oc_poller){0}, engine, NULL);
+        status = oc_load_planned_series(&plan, 0, (oc_poller){0}, engine, NULL);
     status = status == OC_OK ? oc_recompute_templates(&self->audited, engine, self->indices,
                                                       self->request.sample_size, largest_difference)
                              : oc_own_fault(status);

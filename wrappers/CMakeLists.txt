@@ -23,7 +23,7 @@ list(TRANSFORM process_sources PREPEND process/${system}/)
 
 add_to_library(oc_wrappers
   hash.c log.c status.c utf8.c
-  fft/real_fft.c
+  fft/blocked_fft.c fft/real_fft.c
   os/background.c os/binary_file.c os/date.c os/file_reading.c os/file_writing.c os/files.c
   os/library.c os/memory.c os/paths.c os/threads.c
   ${system_sources}

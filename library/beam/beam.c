@@ -176,6 +176,8 @@ static uint32_t most_searchers_on(const oc_beam *beam, const oc_device *device) 
 
 static oc_status plan_devices_and_memory(oc_beam *beam, const oc_engine *engine) {
     beam->backend = engine->backend;
+    /* A GPU would wait for the host's whitening, and rounds in its own way in any case. */
+    beam->first_plan.members->settings.whitens_in_blocks = oc_runs_on_gpus(beam->backend);
     OC_TRY(list_devices(beam, &engine->device));
     oc_log_engine(engine);
     oc_engine_options options = beam->request.engine.options;

@@ -107,8 +107,11 @@ static oc_status search_series(searcher *self, const oc_observation *series) {
     oc_status status =
         oc_plan_for_series(&all->beam->request, name.text, series, &all->beam->bank_maker, &plan);
     oc_lock_release(&all->lock);
-    if (status == OC_OK)
+    if (status == OC_OK) {
+        plan.members->settings.whitens_in_blocks =
+            all->beam->first_plan.members->settings.whitens_in_blocks;
         status = search_plan(self, &plan);
+    }
     oc_search_plan_close(&plan);
     return status;
 }

@@ -1,8 +1,17 @@
 #include "wrappers/fft/real_fft.h"
 
+#include "wrappers/fft/blocked_fft.h"
 #include "wrappers/os/background.h"
+#include "wrappers/os/memory.h"
 
 #include <fftw3.h>
+#include <stdlib.h>
+
+/* It has one of the two. */
+struct oc_real_fft {
+    fftwf_plan whole;
+    oc_blocked_fft *blocked;
+};
 
 /* Only FFTW's transforms may run in several threads at once, not its planner. */
 static oc_lock planner_lock = OC_FREE_LOCK;
@@ -25,32 +34,61 @@ typedef struct {
     fftwf_complex *spectrum;
     uint32_t count;
     size_t stride;
+    bool is_planned;
 } fftw_call;
 
 static void make_plan(void *context) {
     fftw_call *call = context;
-    call->plan =
-        fftwf_plan_dft_r2c_1d((int)call->length, call->samples, call->spectrum, FFTW_ESTIMATE);
+    oc_real_fft *plan = call->plan;
+    if (!plan->blocked)
+        plan->whole =
+            fftwf_plan_dft_r2c_1d((int)call->length, call->samples, call->spectrum, FFTW_ESTIMATE);
+    call->is_planned = plan->blocked ? oc_blocked_fft_plan(plan->blocked) : plan->whole != NULL;
 }
 
 static void execute(void *context) {
     const fftw_call *call = context;
-    for (size_t index = 0; index < call->count; index++)
-        fftwf_execute_dft_r2c(call->plan, call->samples + index * call->stride,
-                              call->spectrum + index * call->stride / 2);
+    for (size_t index = 0; index < call->count; index++) {
+        float *samples = call->samples + index * call->stride;
+        fftwf_complex *spectrum = call->spectrum + index * call->stride / 2;
+        if (call->plan->blocked)
+            oc_blocked_fft_run(call->plan->blocked, samples, (oc_complex *)spectrum);
+        else
+            fftwf_execute_dft_r2c(call->plan->whole, samples, spectrum);
+    }
+}
+
+static oc_status fill_plan(fftw_call *call, bool wants_blocks) {
+    OC_NEW(call->plan, 1);
+    if (wants_blocks)
+        OC_TRY(oc_blocked_fft_new(call->length, &call->plan->blocked));
+    oc_lock_take(&planner_lock);
+    const bool had_memory = survives(make_plan, call);
+    oc_lock_release(&planner_lock);
+    if (!had_memory)
+        return OC_FAIL(OC_ERROR_MEMORY, "out of memory while planning an FFT of length %u",
+                       call->length);
+    return call->is_planned
+               ? OC_OK
+               : OC_FAIL(OC_ERROR_OTHER, "FFTW has no plan for length %u", call->length);
+}
+
+static oc_status new_plan(fftw_call call, bool wants_blocks, oc_real_fft **plan) {
+    const oc_status status = fill_plan(&call, wants_blocks);
+    if (status != OC_OK)
+        oc_real_fft_free(call.plan);
+    *plan = status == OC_OK ? call.plan : NULL;
+    return status;
 }
 
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
                                    oc_real_fft **plan) {
-    fftw_call call = {length, NULL, samples, (fftwf_complex *)spectrum};
-    *plan = NULL;
-    oc_lock_take(&planner_lock);
-    const bool had_memory = survives(make_plan, &call);
-    oc_lock_release(&planner_lock);
-    if (!had_memory)
-        return OC_FAIL(OC_ERROR_MEMORY, "out of memory while planning an FFT of length %u", length);
-    *plan = call.plan;
-    return *plan ? OC_OK : OC_FAIL(OC_ERROR_OTHER, "FFTW has no plan for length %u", length);
+    return new_plan((fftw_call){length, NULL, samples, (fftwf_complex *)spectrum}, false, plan);
+}
+
+oc_status oc_real_fft_plan_in_blocks(uint32_t length, float *samples, oc_complex *spectrum,
+                                     oc_real_fft **plan) {
+    return new_plan((fftw_call){length, NULL, samples, (fftwf_complex *)spectrum}, true, plan);
 }
 
 oc_status oc_real_fft_failure(void) {
@@ -92,13 +130,15 @@ void oc_real_fft_free(oc_real_fft *plan) {
     if (!plan)
         return;
     oc_lock_take(&planner_lock);
-    fftwf_destroy_plan(plan);
+    fftwf_destroy_plan(plan->whole);
+    oc_blocked_fft_free(plan->blocked);
     oc_lock_release(&planner_lock);
+    free(plan);
 }
 
 oc_status oc_real_fft_once(uint32_t length, float *samples, oc_complex *spectrum) {
     oc_real_fft *plan;
-    OC_TRY(oc_real_fft_plan_forward(length, samples, spectrum, &plan));
+    OC_TRY(oc_real_fft_plan_in_blocks(length, samples, spectrum, &plan));
     const oc_status status = oc_real_fft_forward(plan, samples, spectrum);
     oc_real_fft_free(plan);
     return status;

@@ -13,14 +13,19 @@ typedef struct {
     float re, im;
 } oc_complex;
 
-typedef struct fftwf_plan_s oc_real_fft;
+typedef struct oc_real_fft oc_real_fft;
 
 /* `samples` has `length` values and `spectrum` has length / 2 + 1. They are two arrays from
  * oc_allocate_pages(). Planning leaves them untouched. */
 oc_status oc_real_fft_plan_forward(uint32_t length, float *samples, oc_complex *spectrum,
                                    oc_real_fft **plan);
 
-/* Any number of threads may run one plan on their own arrays. The inverse overwrites both. */
+/* The same, but a long transform is done in blocks that fit the cache, which is a few times faster
+ * and rounds differently. Only one thread at a time may run this plan. */
+oc_status oc_real_fft_plan_in_blocks(uint32_t length, float *samples, oc_complex *spectrum,
+                                     oc_real_fft **plan);
+
+/* Any number of threads may run a plain plan on their own arrays. The inverse overwrites both. */
 oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum);
 oc_status oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum,
                               float *samples);
@@ -32,7 +37,7 @@ oc_status oc_real_fft_forward_many(oc_real_fft *plan, uint32_t count, size_t str
 
 void oc_real_fft_free(oc_real_fft *plan);
 
-/* Plans, transforms and releases the plan. */
+/* Plans in blocks, transforms and releases the plan. */
 oc_status oc_real_fft_once(uint32_t length, float *samples, oc_complex *spectrum);
 
 /* The one way in which a transform fails, for a thread that reports it for another. */

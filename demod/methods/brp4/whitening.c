@@ -65,7 +65,9 @@ static oc_status whiten(whitener *work, float *whitened) {
     OC_NEW_PAGES(work->padded, sizes->fft_length + 1); /* as many as the bins, however short */
     float *padded = work->padded;
     memcpy(padded, task->series, sizes->sample_count * sizeof *padded);
-    OC_TRY(oc_real_fft_plan_forward(sizes->fft_length, padded, work->spectrum, &work->fft));
+    OC_TRY((task->settings.whitens_in_blocks
+                ? oc_real_fft_plan_in_blocks
+                : oc_real_fft_plan_forward)(sizes->fft_length, padded, work->spectrum, &work->fft));
     OC_TRY(oc_poll(task->poller));
 
     OC_TRY(oc_real_fft_forward(work->fft, padded, work->spectrum));

@@ -110,7 +110,9 @@ static oc_status whiten(whitener *work, unsigned thread_count, float *whitened) 
     const oc_sizes *sizes = &work->sizes;
     OC_NEW_PAGES(work->spectrum, sizes->bin_count);
     OC_NEW_PAGES(work->padded, sizes->fft_length);
-    OC_TRY(oc_real_fft_plan_forward(sizes->fft_length, work->padded, work->spectrum, &work->fft));
+    OC_TRY(
+        (task->settings.whitens_in_blocks ? oc_real_fft_plan_in_blocks : oc_real_fft_plan_forward)(
+            sizes->fft_length, work->padded, work->spectrum, &work->fft));
     OC_TRY(take_samples(work));
     OC_TRY(oc_poll(task->poller));
 

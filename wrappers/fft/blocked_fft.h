@@ -13,9 +13,9 @@ typedef struct oc_blocked_fft oc_blocked_fft;
 oc_status oc_blocked_fft_new(uint32_t length, oc_blocked_fft **fft);
 
 /* Makes FFTW's plans, and returns whether it had them. */
-bool oc_blocked_fft_plan(oc_blocked_fft *fft);
+bool oc_blocked_fft_plan(oc_blocked_fft *self);
 
-void oc_blocked_fft_run(oc_blocked_fft *fft, const float *samples, oc_complex *spectrum);
-void oc_blocked_fft_free(oc_blocked_fft *fft);
+void oc_blocked_fft_run(oc_blocked_fft *self, const float *samples, oc_complex *spectrum);
+void oc_blocked_fft_free(oc_blocked_fft *self);
 
 #endif

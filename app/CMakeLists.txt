@@ -18,9 +18,9 @@ if(WITH_REPORT)
   target_link_libraries(orbitcomb-tool PRIVATE oc_report)
 endif()
 if(WITH_SERVER)
-  target_sources(orbitcomb-tool PRIVATE tool/database.c tool/listing.c tool/make_work.c
-                 tool/revalidate.c tool/server_lists.c tool/stored_rows.c)
-  target_link_libraries(orbitcomb-tool PRIVATE oc_server)
+  target_sources(orbitcomb-tool PRIVATE tool/database.c tool/filterbank_workunits.c tool/listing.c
+                 tool/make_work.c tool/revalidate.c tool/server_lists.c tool/stored_rows.c)
+  target_link_libraries(orbitcomb-tool PRIVATE oc_server oc_beam_app)
 else()
   target_sources(orbitcomb-tool PRIVATE tool/stored_rows_absent.c)
 endif()

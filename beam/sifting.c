@@ -71,11 +71,13 @@ typedef struct {
     uint32_t above, below;
 } ratio;
 
-/* A sum of more harmonics fixes its frequency more finely. */
+/* A sum of more harmonics fixes its frequency more finely, unless its row gives only a bin. */
 static double tolerance_hz(const sifter *self, ratio at, uint32_t harmonics, double wander) {
     double bins = self->layout->tolerance_bins;
     if (at.above != at.below)
-        bins += 0.5 * at.above / self->best->harmonics + 0.5 * at.below / harmonics;
+        bins += self->layout->has_unsifted_rows
+                    ? 0.5 * (at.above + at.below)
+                    : 0.5 * at.above / self->best->harmonics + 0.5 * at.below / harmonics;
     return (bins / self->layout->span_s +
             (wander + self->best->wander) * at.above * self->best->observed_hz) /
            at.below;
@@ -150,13 +152,15 @@ static void claim_fundamentals(sifter *self) {
 /* Each trial's own sifting has seen every harmonic's power, which is better evidence than a ratio.
  * So two rows that it has kept apart stay apart: in the best trial, and for a fraction in any. */
 static void claim_harmonics(sifter *self, ratio at) {
+    const bool is_sifted = !self->layout->has_unsifted_rows;
     uint32_t cursor = UNCLAIMED;
-    for (const oc_detection *row; (row = next_at(self, at, &cursor));)
+    for (const oc_detection *row; is_sifted && (row = next_at(self, at, &cursor));)
         if (row->trial == self->best->trial)
             return;
     cursor = UNCLAIMED;
     for (oc_detection *row; (row = next_at(self, at, &cursor));)
-        if ((at.below == 1 || self->has_fundamental[row->trial] != self->number + 1) &&
+        if ((!is_sifted || at.below == 1 ||
+             self->has_fundamental[row->trial] != self->number + 1) &&
             could_be_remnant(self, row, at.above))
             claim(self, row);
 }

@@ -24,6 +24,8 @@ typedef struct {
     double span_s;
     double sweep_s_per_dm; /* across the band, or 0 if the band is not known */
     double tolerance_bins; /* between the frequencies of one signal; a bin is 1 / span_s */
+    /* A trial lists a signal's harmonics as rows of their own, each at its fundamental's bin. */
+    bool has_unsifted_rows;
 } oc_trial_layout;
 
 static const double oc_default_tolerance_bins = 1.1;

@@ -1,5 +1,5 @@
 add_library(oc_server STATIC
-  database.c groups.c holds.c project.c record.c schema.c sql.c store.c
+  beam_signals.c database.c groups.c holds.c project.c record.c schema.c sql.c store.c
   totals.c hooks/hook.c hooks/validation.c
   work/lattice.c work/needs.c work/order.c work/pending_inputs.c work/plan.c work/sizing.c work/submit.c
   work/templates.c

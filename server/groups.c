@@ -2,6 +2,7 @@
 
 #include "formats/lists/pulsar_catalogue.h"
 #include "formats/series/coordinates.h"
+#include "server/beam_signals.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -65,34 +66,51 @@ static oc_status match_pulsar(grouper *state, const oc_value *cells, oc_pulsar_m
     return OC_OK;
 }
 
+static oc_status starts_group(const grouper *state, const oc_value *cells, int64_t *starts) {
+    if (!state->grouping.sifts)
+        return oc_sql_integer(state->database,
+                              "SELECT NOT EXISTS (SELECT 1 FROM best WHERE beam_id = ?1 AND "
+                              "frequency_hz BETWEEN ?2 AND ?3)",
+                              cells, starts);
+    OC_TRY(
+        oc_add_beam_signals(state->database, cells[BEAM].integer, state->grouping.tolerance_bins));
+    return oc_sql_integer(state->database, "SELECT 1 FROM signals WHERE search_id = ? AND rank = ?",
+                          cells + SEARCH, starts);
+}
+
 static oc_status take_candidate(const oc_value *cells, unsigned count, void *context) {
     (void)count;
+    static const char add_signal[] =
+        "INSERT INTO best SELECT ?1, (?2 + ?3) / 2, ?4, ?5, dm_count, dm_low, dm_high, "
+        "iif(is_undispersed, 'interference', nullif(?6, '')) "
+        "FROM signals WHERE search_id = ?4 AND rank = ?5";
+    static const char add_rows_nearby[] =
+        "INSERT INTO best SELECT ?1, (?2 + ?3) / 2, ?4, ?5, count(DISTINCT dm_pc_per_cm3), "
+        "min(dm_pc_per_cm3), max(dm_pc_per_cm3), nullif(?6, '') "
+        "FROM candidates INDEXED BY candidates_by_beam CROSS JOIN searches ON id = search_id "
+        "WHERE candidates.beam_id = ?1 AND frequency_hz BETWEEN ?2 AND ?3";
     grouper *state = context;
-    int64_t is_grouped;
-    OC_TRY(oc_sql_integer(
-        state->database, "SELECT 1 FROM best WHERE beam_id = ?1 AND frequency_hz BETWEEN ?2 AND ?3",
-        cells, &is_grouped));
-    if (is_grouped)
+    int64_t starts;
+    OC_TRY(starts_group(state, cells, &starts));
+    if (!starts)
         return OC_OK;
     oc_pulsar_match match;
     OC_TRY(match_pulsar(state, cells, &match));
     bool is_interference = false;
     if (!match.pulsar)
         OC_TRY(find_interference(state, cells, &is_interference));
-    OC_TRY(oc_sql_run(
-        state->database,
-        "INSERT INTO best SELECT ?1, (?2 + ?3) / 2, ?4, ?5, count(DISTINCT dm_pc_per_cm3), "
-        "min(dm_pc_per_cm3), max(dm_pc_per_cm3), nullif(?6, '') "
-        "FROM candidates INDEXED BY candidates_by_beam CROSS JOIN searches ON id = search_id "
-        "WHERE candidates.beam_id = ?1 AND frequency_hz BETWEEN ?2 AND ?3",
-        OC_VALUES(cells[BEAM], cells[LOW_HZ], cells[HIGH_HZ], cells[SEARCH], cells[RANK],
-                  OC_TEXT(is_interference ? "interference" : match.label))));
+    OC_TRY(
+        oc_sql_run(state->database, state->grouping.sifts ? add_signal : add_rows_nearby,
+                   OC_VALUES(cells[BEAM], cells[LOW_HZ], cells[HIGH_HZ], cells[SEARCH], cells[RANK],
+                             OC_TEXT(is_interference ? "interference" : match.label))));
     return ++state->group_count < state->grouping.limit ? OC_OK : OC_STOPPED;
 }
 
 static oc_status find_groups(grouper *state) {
     const oc_grouping *grouping = &state->grouping;
     OC_TRY(oc_read_pulsar_catalogues(grouping->catalogue_paths, &state->pulsars));
+    if (grouping->sifts)
+        OC_TRY(oc_start_beam_signals(state->database));
     OC_TRY(oc_sql_script(state->database,
                          "CREATE TEMP TABLE best (beam_id, frequency_hz, search_id, "
                          "rank, dm_count, dm_low, dm_high, mark);"

@@ -12,11 +12,13 @@ typedef struct {
     oc_text_list catalogue_paths; /* of known pulsars */
     double beam_radius_deg;       /* how far from a beam's centre a pulsar can show in it */
     uint32_t interference_beams;  /* a signal in so many beams beyond that is interference */
+    bool sifts;                   /* a group is then a signal of beam/sifting.h */
 } oc_grouping;
 
 /* The best row that is in no group yet starts one, which takes the beam's rows within the
- * tolerance. Fills the temporary table `best` (search_id, rank, dm_count, dm_low, dm_high, mark),
- * best first. The mark is a known pulsar's name, "interference" or NULL. */
+ * tolerance, or else those that sifting gives it. Fills the temporary table `best` (search_id,
+ * rank, dm_count, dm_low, dm_high, mark), best first. The mark is a known pulsar's name,
+ * "interference" or NULL. */
 oc_status oc_find_groups(oc_database *database, oc_grouping grouping);
 
 /* Those groups, to follow a SELECT's columns. */

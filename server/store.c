@@ -204,3 +204,10 @@ oc_status oc_store_error(oc_database *database, const char *name, int64_t boinc_
         "'created')",
         OC_VALUES(OC_TEXT(name), OC_INTEGER(boinc_id), OC_INTEGER(mask), OC_TEXT(reason_of(mask))));
 }
+
+oc_status oc_stored_motion(const oc_value *cells, oc_template *motion) {
+    double columns[OC_TEMPLATE_COLUMNS];
+    for (unsigned column = 0; column < OC_TEMPLATE_COLUMNS; column++)
+        columns[column] = cells[column].real;
+    return oc_template_from_columns(columns, OC_TEMPLATE_COLUMNS, motion);
+}

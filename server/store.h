@@ -2,6 +2,7 @@
 #ifndef OC_STORE_H
 #define OC_STORE_H
 
+#include "demod/templates/template.h"
 #include "server/record.h"
 
 /* `paths` has a checked result for each member. A part waits in the database until its search is
@@ -12,5 +13,8 @@ oc_status oc_store_results(oc_database *database, const oc_record *record, int64
 
 /* `name` may be NULL. `mask` has BOINC's WU_ERROR bits. A job with no record gets one. */
 oc_status oc_store_error(oc_database *database, const char *name, int64_t boinc_id, int64_t mask);
+
+/* A row's template, from the cells of OC_MOTION_COLUMNS. */
+oc_status oc_stored_motion(const oc_value *cells, oc_template *motion);
 
 #endif

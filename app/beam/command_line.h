@@ -12,6 +12,7 @@ typedef struct {
     const char *folder;
     uint32_t folded_count;
     uint32_t trial_format; /* an oc_trial_format */
+    bool pads_trials;      /* workunits get the next length that is fast for any method */
     oc_beam_part part;
     bool is_part, joins, debug;
     bool hides_best_rows; /* for a caller that has other use for standard output */

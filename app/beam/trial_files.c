@@ -29,12 +29,14 @@ static oc_status write_trial(const trial_writer *self, const oc_beam_trial *tria
     const oc_observation series = oc_trial_series(&beam->filterbank, trial->dm, samples, &whole);
     if (self->command->trial_format == OC_DAT_TRIALS)
         return oc_presto_write(path.text, &series);
-    const oc_conversion conversion = {beam->name,
-                                      path.text,
-                                      oc_workunit_bits_by_name(path.text),
-                                      NULL,
-                                      beam->request.settings.skips_cleaning,
-                                      OC_LOG_DEBUG};
+    const oc_conversion conversion = {
+        beam->name,
+        path.text,
+        oc_workunit_bits_by_name(path.text),
+        NULL,
+        beam->request.settings.skips_cleaning,
+        OC_LOG_DEBUG,
+        self->command->pads_trials ? (uint32_t)oc_quick_fft_length(series.sample_count) : 0};
     oc_quantisation outcome;
     return oc_convert_to_workunit(&conversion, &series, &outcome);
 }
@@ -71,7 +73,7 @@ oc_status oc_write_trial_files(const oc_beam_command *command, oc_beam *beam) {
     if (command->trial_format != OC_DAT_TRIALS)
         OC_TRY(
             oc_check_sample_limit(beam->name, beam->trials->sample_count, OC_MAX_WORKUNIT_SAMPLES));
-    trial_writer self = {command, beam, oc_path_of("%s/trials", command->folder)};
+    trial_writer self = {command, beam, oc_path_of("%s/" OC_TRIALS_FOLDER, command->folder)};
     OC_TRY(oc_make_folder(command->folder));
     OC_TRY(oc_make_folder(self.folder.text));
     const oc_status status = write_trials(&self);

@@ -4,6 +4,8 @@
 
 #include "app/beam/command_line.h"
 
+#define OC_TRIALS_FOLDER "trials"
+
 oc_status oc_write_trial_files(const oc_beam_command *command, oc_beam *beam);
 
 #endif

@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
         {"export", "write refined rows as CSV, .par, PulsarX or PRESTO files", oc_export_command},
         {"info", "describe a workunit or time series", oc_info_command},
         {"jobs", "list a BOINC server's open jobs and totals", oc_jobs_command},
-        {"make-work", "create BOINC jobs for a folder of workunits", oc_make_work_command},
+        {"make-work", "create BOINC jobs for workunits or filterbanks", oc_make_work_command},
         {"merge", "join the parts of a split search", oc_merge_command},
         {"progress", "write a BOINC project's progress as an HTML page", oc_progress_command},
         {"report", "fold the best rows, and show them on an HTML page", oc_report_command},

@@ -1,5 +1,6 @@
 #include "app/job/search_options.h"
 #include "app/tool/commands.h"
+#include "app/tool/filterbank_workunits.h"
 #include "demod/methods/methods.h"
 #include "formats/text/values.h"
 #include "server/project.h"
@@ -10,9 +11,11 @@
 
 static const char usage[] =
     "Usage: orbitcomb-tool make-work FOLDER... -t BANK [-l ZAPLIST] [options]\n"
-    "       orbitcomb-tool make-work FOLDER... --acc-max M/S^2 --tobs TIME [options]\n\n"
+    "       orbitcomb-tool make-work FOLDER... --acc-max M/S^2 --tobs TIME [options]\n"
+    "       orbitcomb-tool make-work FILTERBANK... --dm-max DM -t BANK [options]\n\n"
     "Creates BOINC jobs for the workunits (.bin4, .binary) in the folders, unless they have been\n"
-    "given this search before. The search's own options go to every job.";
+    "given this search before. The search's own options go to every job. Each filterbank is\n"
+    "one beam, which is first masked and dedispersed into a workunit for each trial DM.";
 
 enum { SECONDS_A_DAY = 86400, MAX_OPTIONS = OC_COUNT_OF((oc_option_group){0}.options) };
 
@@ -101,8 +104,9 @@ static oc_status check(const oc_order *order) {
     const oc_request *search = &order->search;
     if (order->folders.count == 0 ||
         !(search->bank_path || oc_wants_accelerations(&search->binaries)))
-        return OC_FAIL(OC_ERROR_FILE_KIND,
-                       "name a folder of workunits, and a bank with -t or --acc-max");
+        return OC_FAIL(
+            OC_ERROR_FILE_KIND,
+            "name a folder of workunits or a filterbank, and a bank with -t or --acc-max");
     if (search->bank_path && oc_bank_setting_given(search))
         return OC_FAIL(OC_ERROR_VALUE, "-t and --%s exclude each other",
                        oc_bank_setting_given(search));
@@ -121,7 +125,7 @@ static oc_status check(const oc_order *order) {
     return OC_OK;
 }
 
-static oc_status run(int argc, char **argv, oc_order *order) {
+static oc_status run(int argc, char **argv, oc_order *order, oc_filterbank_workunits *workunits) {
     oc_job_policy *policy = &order->policy;
     double deadline_days = 7;
     const oc_option options[] = {
@@ -155,9 +159,11 @@ static oc_status run(int argc, char **argv, oc_order *order) {
     passed_options passed;
     pass_on(&order->search, &passed);
     const oc_option_group lattice = lattice_options(&order->search);
-    const oc_command command = {.usage = usage,
-                                .tables = {options, passed.group.options, lattice.options},
-                                .operands = &order->folders};
+    const oc_option_group dedispersion = oc_dedispersion_options(workunits);
+    const oc_command command = {
+        .usage = usage,
+        .tables = {options, passed.group.options, lattice.options, dedispersion.options},
+        .operands = &order->folders};
     bool answered;
     OC_TRY(oc_parse_arguments(&command, argc, argv, &answered));
     if (answered)
@@ -167,6 +173,7 @@ static oc_status run(int argc, char **argv, oc_order *order) {
     if (!order->search.bank_path)
         OC_TRY(name_general_method(&passed));
     OC_TRY(spell_out(&passed, order));
+    OC_TRY(oc_dedisperse_filterbanks(workunits, order));
     return oc_make_work(order);
 }
 
@@ -177,7 +184,9 @@ oc_status oc_make_work_command(int argc, char **argv) {
                       .job_minutes = default_job_minutes,
                       .bundle_size = 1,
                       .workunit_limit = UINT32_MAX};
-    const oc_status status = run(argc, argv, &order);
+    oc_filterbank_workunits workunits = {oc_default_request};
+    const oc_status status = run(argc, argv, &order, &workunits);
+    oc_filterbank_workunits_close(&workunits);
     free((void *)order.folders.items);
     return status;
 }

@@ -18,6 +18,8 @@ oc_option_group oc_grouping_options(oc_grouping *grouping) {
          .real = &grouping->least_significance, .most = 1e30},
         {0, "tolerance", "BINS", "reach of a group, in cycles over the observation (3)",
          .real = &grouping->tolerance_bins, .most = 1e6},
+        {0, "sift", .help = "join a signal's harmonics and templates too, as orbitcomb-beam does",
+         .flag = &grouping->sifts},
         {0, "known-pulsars", "FILE", "mark the pulsars of psrcat's text or a .par file; repeatable",
          .list = &grouping->catalogue_paths},
         {0, "beam-radius", "DEGREES", "how far from a beam's centre a pulsar can show in it (0.5)",

@@ -7,6 +7,7 @@
 #include "server/project.h"
 #include "server/record.h"
 #include "server/schema.h"
+#include "server/store.h"
 #include "wrappers/os/files.h"
 
 typedef struct {
@@ -24,10 +25,7 @@ static oc_status take_row(const oc_value *cells, unsigned count, void *context) 
                           .power = cells[1].real,
                           .significance = cells[2].real,
                           .harmonics = (uint32_t)cells[3].integer};
-    double motion[OC_TEMPLATE_COLUMNS];
-    for (unsigned column = 0; column < OC_TEMPLATE_COLUMNS; column++)
-        motion[column] = cells[4 + column].real;
-    return oc_template_from_columns(motion, OC_TEMPLATE_COLUMNS, &row->motion);
+    return oc_stored_motion(cells + 4, &row->motion);
 }
 
 static oc_status read_search(oc_database *database, void *context) {

@@ -22,7 +22,8 @@ static oc_status refuse_unconverted(const char *path) {
             !oc_file_exists(oc_path_of("%.*s.binary", stem_size, path).text))
             return OC_FAIL(OC_ERROR_FILE_KIND,
                            "%s: jobs take workunits, not PRESTO or SIGPROC files; make a .bin4 or "
-                           ".binary of it with `orbitcomb-tool convert`",
+                           ".binary of a series with `orbitcomb-tool convert`, and name a "
+                           "filterbank itself in place of its folder",
                            path);
     }
     return OC_OK;

@@ -94,8 +94,10 @@ def measure_lists(asked, scratch):
     for dms in (1200, 4800):
         make_survey(path, 1, dms, 100)
         show("candidates", "--limit", "100000")
+        show("candidates", "--limit", "100000", "--sift")
     make_survey(path, asked.searches // 1000, 1000, asked.rows)
     show("candidates")
+    show("candidates", "--sift")
     show("jobs", "--totals")
     show("jobs")
     show("progress", "-o", "page.html", "--candidates", "20")

@@ -59,6 +59,31 @@ class Science(ProjectCase):
         self.assertEqual(found, ["0.0", "-60000.0", "2.5", "1.0"])
         self.assert_same_export(best, *method)
 
+    def test_a_filterbank_gives_its_pulsar_once_and_at_its_dm(self):
+        project = self.project
+        signals = ["--pulsar", "41.3,1.2", "--dm", 60, "--tone", "100,0.3"]
+        self.succeed("orbitcomb-tool", "synth", "-o", "obs.fil", "--samples", 30000, *signals)
+        Path("orbits.bank").write_text("1000 0 0\n")
+        order = ["--dm-max", 90, "--dm-step", 30, "--bundle", 4, "-B", 100]
+        self.assert_exit(project.try_make_work("obs.fil"), EXIT_VALUE, "--dm-max")
+        self.assert_exit(project.try_make_work("beams", *order), EXIT_VALUE, "filterbank")
+        self.assertIn("created: 1", project.try_make_work("obs.fil", *order, "-n").stdout)
+        self.assertEqual(list(project.root.rglob("*.bin4")), [])
+        (job,) = project.make_work("obs.fil", *order)
+        self.assertEqual(project.query("SELECT DISTINCT fft_length FROM searches"), [(2 * 32768,)])
+        again = project.try_make_work("obs.fil", *order)
+        self.assertEqual(
+            (again.stdout, again.stderr), ("Workunits found: 4. Jobs created: 0.\n", "")
+        )
+        self.finish(job)
+
+        def signals_listed(*words):
+            rows = project.listed("candidates", "--min-significance", 15, *words)
+            return {round(float(row["frequency_hz"])): (row["dm"], row["mark"]) for row in rows}
+
+        self.assertGreater(len(signals_listed()), 4)
+        self.assertEqual(signals_listed("--sift"), {41: ("60.0", ""), 100: ("0.0", "interference")})
+
     def assert_same_export(self, candidate, *words):
         """As from the result of the same search, made here."""
         workunit = Path("beams/1.bin4").resolve()

@@ -28,7 +28,10 @@ oc_status oc_make_scratch_file(const char *suffix, oc_path *path) {
 
 oc_status oc_make_scratch_folder(oc_path *path) {
     *path = oc_path_of("%s/orbitcomb-XXXXXX", scratch_root());
-    return mkdtemp(path->text) ? OC_OK : failure();
+    if (mkdtemp(path->text))
+        return OC_OK;
+    *path->text = 0;
+    return failure();
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

@@ -90,7 +90,7 @@ oc_markup oc_html_measurement(double value, double error) {
 }
 
 oc_markup oc_html_rounded(double value, int digits) {
-    const double decimals = fmin(12, digits - 1 - floor(log10(fabs(value))));
+    const double decimals = value == 0 ? 0 : fmin(12, digits - 1 - floor(log10(fabs(value))));
     oc_markup markup;
     snprintf(markup.text, sizeof markup.text, "%.*f", (int)fmax(0, decimals),
              round(value * pow(10, decimals)) / pow(10, decimals));

@@ -1,6 +1,6 @@
 # FFTW in single precision. Nearly all of it is "codelets", which are transforms of one small size
-# each, and the planner uses whichever it is given. Orbitcomb only transforms real data forwards, so
-# it gets the families of codelets that Debian's FFTW was seen to choose for that.
+# each, and the planner uses whichever it is given. Orbitcomb only transforms forwards, so it gets
+# the families of codelets that Debian's FFTW was seen to choose for its real data.
 set(fftw ${SOURCES}/fftw3)
 set(generated ${PROJECT_BINARY_DIR}/fftw)
 
@@ -14,8 +14,8 @@ endforeach()
 
 file(GLOB planner ${fftw}/kernel/*.c ${fftw}/dft/*.c ${fftw}/dft/scalar/*.c ${fftw}/rdft/*.c
                   ${fftw}/rdft/scalar/*.c ${fftw}/reodft/*.c ${fftw}/simd-support/*.c)
-set(interface apiplan configure execute-dft-r2c map-r2r-kind mapflags mktensor-rowmajor
-              plan-dft-r2c-1d plan-dft-r2c plan-many-dft-r2c rdft2-pad the-planner)
+set(interface apiplan configure execute execute-dft-r2c map-r2r-kind mapflags mktensor-rowmajor
+              plan-dft-r2c-1d plan-dft-r2c plan-many-dft plan-many-dft-r2c rdft2-pad the-planner)
 list(TRANSFORM interface REPLACE ".+" "${fftw}/api/\\0.c")
 add_library(fftw3f STATIC ${planner} ${interface})
 target_include_directories(fftw3f PRIVATE ${generated} ${fftw})

@@ -1,4 +1,5 @@
 add_subdirectory(device)
+add_subdirectory(staged)
 
 add_to_library(oc_kernels
   backends.c checks/comparison.c checks/self_test.c two_pass/two_pass.c

@@ -48,6 +48,8 @@ static const setting settings[] = {
     {"mismatch", REAL, FIELD(binaries.mismatch), "--mismatch", 0.001, 0.6},
     {"coverage", REAL, FIELD(binaries.coverage), "--coverage", 0.1, 0.999},
     {"tobs", DURATION, FIELD(binaries.observation_s), "--tobs", 1e-6, 1e8},
+    {"staged", SWITCH, FIELD(is_staged), "--staged"},
+    {"staged-loss", REAL, FIELD(staged_loss), "--staged-loss", 0.002, 0.5},
     {"template-bank-file", TEXT, FIELD(bank_path)},
     {"zaplist-file", TEXT, FIELD(zaplist_path)},
     {"backend", TEXT, FIELD(engine.backend_name)},

@@ -30,6 +30,8 @@ typedef struct {
     const oc_bank *bank;                  /* NULL, or in place of `bank_path` */
     const oc_zaplist *zaplist;            /* NULL, or in place of `zaplist_path` */
     oc_bank_request binaries;             /* in place of a bank */
+    bool is_staged;                       /* then no bank is made for the whole series */
+    double staged_loss;                   /* or 0 for the default */
     oc_read_options reading;
     oc_engine_request engine;
     oc_beam_request beam;

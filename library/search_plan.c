@@ -2,6 +2,7 @@
 
 #include "demod/method.h"
 #include "demod/methods/methods.h"
+#include "demod/templates/banks/design.h"
 #include "formats/lists/bank_file.h"
 #include "formats/lists/zap_file.h"
 #include "formats/results/search_hash.h"
@@ -10,6 +11,8 @@
 #include "wrappers/os/memory.h"
 
 #include <stdlib.h>
+
+enum { LEAST_TEMPLATES_WORTH_STAGES = 2000 };
 
 static oc_status start_plan(const oc_request *request, uint32_t member_count,
                             oc_search_plan *plan) {
@@ -27,14 +30,14 @@ static oc_status choose_method(oc_search_plan *plan) {
          member < plan->members + plan->member_count; member++)
         *(member->observation.format == OC_FORMAT_WORKUNIT ? &workunit : &other) = member->name;
     const oc_method *method = request->settings.method;
-    const bool has_accelerations = oc_wants_accelerations(&request->binaries);
-    if (!method && !has_accelerations && workunit && other)
+    const bool needs_general = oc_wants_accelerations(&request->binaries) || request->is_staged;
+    if (!method && !needs_general && workunit && other)
         return OC_FAIL(OC_ERROR_FILE_KIND,
                        "by default %s takes the method %s and %s takes %s; name one for the whole "
                        "bundle with --method",
                        workunit, oc_workunit_method->name, other, oc_general_method->name);
     if (!method)
-        method = has_accelerations || other ? oc_general_method : oc_workunit_method;
+        method = needs_general || other ? oc_general_method : oc_workunit_method;
     plan->settings = oc_settings_for(request, method);
     return OC_OK;
 }
@@ -148,6 +151,17 @@ static oc_status copy_bank(const oc_bank *bank, oc_planned_series *member) {
     return oc_bank_append(&member->bank, bank->templates, bank->count);
 }
 
+/* This comes before the first bank is made, since that can itself take long. */
+static oc_status suggest_stages(const oc_bank_maker *maker, const oc_bank_request *binaries) {
+    double template_count, speed_up;
+    OC_TRY(oc_estimate_bank(binaries, &template_count));
+    if (maker->bank.count == 0 && template_count >= LEAST_TEMPLATES_WORTH_STAGES &&
+        oc_estimate_staged_speed_up(binaries, &speed_up) == OC_OK && speed_up >= 3)
+        oc_log(OC_LOG_INFO, "With --staged this search would be roughly %.0f times as fast",
+               oc_round_to_digits(speed_up, 1));
+    return OC_OK;
+}
+
 static oc_status make_or_share_bank(const oc_search_plan *plan, oc_bank_maker *maker,
                                     oc_planned_series *member) {
     for (const oc_planned_series *earlier = plan->members; earlier < member; earlier++) {
@@ -156,15 +170,38 @@ static oc_status make_or_share_bank(const oc_search_plan *plan, oc_bank_maker *m
             return OC_OK;
         }
     }
+    OC_TRY(suggest_stages(maker, &member->binaries));
     OC_TRY(oc_make_bank(maker, &member->binaries, oc_threads_of(&plan->request.engine)));
     return copy_bank(&maker->bank, member);
+}
+
+static oc_status stage_member(const oc_search_plan *plan, oc_bank_maker *maker,
+                              oc_planned_series *member) {
+    const oc_request *request = &plan->request;
+    member->is_staged = member->owns_bank = true;
+    const oc_status status = oc_plan_staging(
+        &member->binaries,
+        request->staged_loss != 0 ? request->staged_loss : oc_default_staged_loss,
+        &member->settings, &member->sizes, member->observation.unpadded_count, &member->staging);
+    if (status != OC_OK)
+        return OC_FAIL(status, "%s: %s", member->name, oc_error_message());
+    if (maker->bank.count == 0)
+        oc_log(OC_LOG_INFO,
+               "Searching in stages, in place of roughly %.0f templates; the halves should keep "
+               "%.4g%% of the pulsars that are just significant",
+               member->staging.exhaustive_template_count, 100 * (1 - member->staging.loss));
+    OC_TRY(oc_make_bank(maker, &member->staging.half_binaries, oc_threads_of(&request->engine)));
+    for (int half = 0; half < OC_HALVES; half++)
+        OC_TRY(oc_bank_append(&member->bank, maker->bank.templates, maker->bank.count));
+    return OC_OK;
 }
 
 static oc_status make_banks(oc_search_plan *plan, oc_bank_maker *maker) {
     for (uint32_t member = 0; member < plan->member_count; member++)
         OC_TRY(complete_binaries(plan, &plan->members[member]));
     for (uint32_t member = 0; member < plan->member_count; member++)
-        OC_TRY(make_or_share_bank(plan, maker, &plan->members[member]));
+        OC_TRY((plan->request.is_staged ? stage_member
+                                        : make_or_share_bank)(plan, maker, &plan->members[member]));
     return OC_OK;
 }
 
@@ -189,6 +226,10 @@ static oc_status open_banks(oc_search_plan *plan, oc_bank_maker *maker) {
         return OC_FAIL(OC_ERROR_VALUE,
                        "--template-bank-file names a bank and --%s asks for a new one; drop either",
                        physical);
+    if (request->staged_loss != 0 && !request->is_staged)
+        return OC_FAIL(OC_ERROR_VALUE, "--staged-loss needs --staged");
+    if (request->is_staged && !physical)
+        return OC_FAIL(OC_ERROR_VALUE, "--staged needs --pb-min or --acc-max, and takes no bank");
     if (physical)
         return make_banks(plan, maker);
     OC_TRY(take_given_bank(request, plan->members));
@@ -232,6 +273,8 @@ static oc_status finish_plan(oc_search_plan *plan, oc_bank_maker *maker) {
         oc_warn_of_slow_length(member);
         member->search_hash = oc_search_hash(member->observation.content_hash, &member->settings,
                                              &member->bank, &member->zaplist);
+        if (member->is_staged)
+            member->search_hash = oc_staging_hash(member->search_hash, &member->staging);
     }
     return OC_OK;
 }
@@ -299,6 +342,7 @@ oc_options_line oc_planned_options(const oc_search_plan *plan, uint32_t member) 
     oc_request request = plan->request;
     if (oc_bank_setting_given(&request))
         request.binaries = planned->binaries;
+    request.staged_loss = planned->staging.loss;
     return oc_options_line_of(&request, &planned->settings);
 }
 

@@ -5,6 +5,7 @@
 #define OC_SEARCH_PLAN_H
 
 #include "demod/search/series_record.h"
+#include "demod/staged/staging.h"
 #include "formats/series/series_file.h"
 #include "library/bank_maker.h"
 #include "library/request.h"
@@ -21,7 +22,9 @@ typedef struct {
     oc_zaplist zaplist;       /* the plan's, fitted to this series; empty if it is not whitened */
     const char *zaplist_path; /* NULL unless its bands come from a file */
     oc_bank_request binaries; /* complete, if the bank was made for this series */
-    oc_bank bank;
+    oc_bank bank;             /* for a search in stages, that of the halves, once for each */
+    bool is_staged;
+    oc_staging staging;
     bool owns_bank;       /* otherwise it shares an earlier member's */
     uint64_t search_hash; /* as if the whole bank were searched */
 } oc_planned_series;

@@ -2,12 +2,14 @@
 
 #include "demod/search/search.h"
 #include "library/candidate_table.h"
+#include "library/planned_engine.h"
 #include "library/series_remarks.h"
 
 #include <stdlib.h>
 
 typedef struct {
     const oc_series_search *search;
+    oc_planned_engine engine;
     oc_search loop;
     oc_template_peaks peaks;
     oc_remarked_series remarked;
@@ -31,8 +33,9 @@ static oc_status run(search_call *call, oc_row_list *list) {
     const oc_search_plan *plan = call->search->plan;
     const oc_planned_series *series = plan->members;
     const oc_sizes *sizes = &series->sizes;
+    OC_TRY(oc_open_planned_engine(plan, 0, call->search->engine, &call->engine));
     call->loop = (oc_search){
-        .engine = call->search->engine,
+        .engine = call->engine.driven,
         .sizes = sizes,
         .false_alarm = plan->settings.false_alarm,
         .templates = series->bank.templates,
@@ -46,7 +49,7 @@ static oc_status run(search_call *call, oc_row_list *list) {
     OC_TRY(oc_search_run(&call->loop));
     if (!call->remarked.is_known) /* no frequency was searched */
         OC_TRY(load(&call->loop));
-    OC_TRY(oc_list_template_peaks(&call->loop.state.toplist, series->bank.templates, &call->peaks));
+    OC_TRY(oc_list_planned_peaks(&call->engine, series, &call->loop, &call->peaks));
     OC_TRY(oc_new_table_rows(list));
     OC_TRY(oc_list_rows(call->peaks, sizes, plan->settings.false_alarm, list));
     oc_overflow overflow =
@@ -60,6 +63,7 @@ oc_status oc_search_series(const oc_series_search *search, oc_row_list *list) {
     *list = (oc_row_list){0};
     search_call call = {search, .remarked.expects_faults = search->expects_faults};
     const oc_status status = run(&call, list);
+    oc_close_planned_engine(&call.engine);
     free(call.peaks.items);
     oc_toplist_free(&call.loop.state.toplist);
     return status;

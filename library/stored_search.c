@@ -1,6 +1,7 @@
 #include "library/stored_search.h"
 
 #include "library/candidate_table.h"
+#include "library/planned_engine.h"
 #include "wrappers/log.h"
 #include "wrappers/os/files.h"
 #include "wrappers/os/memory.h"
@@ -99,13 +100,13 @@ static oc_status count_trials(oc_stored_search *search, bool takes_options) {
     if (searched.count == provenance->bank_count)
         searched = (oc_bank){searched.templates + provenance->first_template_id,
                              provenance->template_count};
-    OC_TRY(oc_count_trials(&search->plan.members->sizes, &searched, &search->trials));
+    oc_trials_cache cache = {0};
+    OC_TRY(oc_count_planned_trials(search->plan.members, &searched, &cache));
+    search->trials = cache.trials;
     search->template_count = has_bank(search) ? searched.count : provenance->template_count;
     if (has_bank(search))
         return OC_OK;
-    for (int knot = 0; knot < OC_TRIAL_KNOTS; knot++)
-        search->trials.independent_count[knot] *= provenance->template_count;
-    search->trials.test_count *= provenance->template_count;
+    oc_scale_trials(provenance->template_count, &search->trials);
     caution(search,
             "The bank %s was not found, so its %u templates count as independent trials, which "
             "understates significance.%s",

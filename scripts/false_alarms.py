@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Searches pure noise, and counts how often the best row passes each trials-corrected probability.
 
-Exits with 1 if a count shows more than 1.5 times the promised rate, or for white noise less than
-half of it. It needs numpy. ORBITCOMB_BIN names the programs' folder.
+Exits with 1 if a count shows more than 1.5 times the promised rate, or for an exhaustive search of
+white noise less than half of it. It needs numpy. ORBITCOMB_BIN names the programs' folder.
 """
 
 import argparse
@@ -36,6 +36,7 @@ class Search:
     width_rad: float = 0  # the widest orbit's phase at that frequency; 0 is one template
     mismatch: float = 0.3
     copies: int = 1  # of each template, a little apart
+    is_staged: bool = False
 
 
 SEARCHES = {
@@ -47,6 +48,12 @@ SEARCHES = {
     "duplicates": Search(400, 3, width_rad=1.5, copies=6),
     "production": Search(400, 3),
     "crowded": Search(100, 2, width_rad=3, mismatch=0.015),
+}
+# These run only when they are named, since they need --samples 131072 or more.
+STAGED_SEARCHES = {
+    "staged": Search(100, 2, width_rad=380, is_staged=True),
+    "staged-fast": Search(500, 2, width_rad=380, is_staged=True),
+    "staged-small": Search(100, 2, width_rad=40, is_staged=True),
 }
 
 
@@ -74,6 +81,16 @@ def write_bank(search: Search, length_s: float, path: Path) -> int:
     return len(lines)
 
 
+def staged_options(search: Search, length_s: float) -> list[str]:
+    """Orbits of 2.5 to 10 times the data's length. Only a very heavy companion gives so short a
+    series the search's width."""
+    period_s = 2.5 * length_s
+    widest_lt_s = 1000 * (4.925490947e-6 * (period_s / 2 / math.pi / 1001.2) ** 2) ** (1 / 3)
+    alpha = search.width_rad / (2 * math.pi * search.frequency_hz * widest_lt_s)
+    periods = f"--pb-min {period_s} --pb-max {4 * period_s}"
+    return f"--staged {periods} --mc-max 1000 --alpha {alpha}".split()
+
+
 def best_significance(table: Path) -> list[float]:
     """The highest after trials, or nothing if there is no row."""
     with table.open(newline="") as lines:
@@ -85,19 +102,20 @@ class Campaign:
     options: argparse.Namespace
     name: str
     noise: str
-    bank: Path
+    folder: Path
+    motions: list[str]  # the options that name the bank, or the limits of the orbits
     last_start: float
 
     def run_bundle(self, numbers: range) -> list[list[float]]:
         """For each search, the highest significance after trials, unless it has no row."""
-        options, search = self.options, SEARCHES[self.name]
+        options, search = self.options, (SEARCHES | STAGED_SEARCHES)[self.name]
         if numbers.start > 0 and time.monotonic() > self.last_start:
             return []
-        command = [str(BIN / "orbitcomb"), "-t", str(self.bank), "--backend", options.backend]
+        command = [str(BIN / "orbitcomb"), *self.motions, "--backend", options.backend]
         command += f"--nthreads 1 -f {search.frequency_hz} -P {search.padding} -A 0.99".split()
         command += ["--revision", str(options.revision)]
         sample_s, case = options.sample_us * 1e-6, zlib.crc32(f"{self.name} {self.noise}".encode())
-        with tempfile.TemporaryDirectory(dir=self.bank.parent) as folder:
+        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             for number in numbers:
                 chance = np.random.default_rng([options.seed, case, number])
                 samples = NOISES[self.noise](options.samples, sample_s, chance)
@@ -121,8 +139,10 @@ def is_wrong(count: int, expected: float, may_be_rare: bool) -> bool:
 
 def measure(options: argparse.Namespace, name: str, noise: str, folder: Path) -> bool:
     bank, length_s = folder / "bank", options.samples * options.sample_us * 1e-6
-    template_count = write_bank(SEARCHES[name], length_s, bank)
-    campaign = Campaign(options, name, noise, bank, time.monotonic() + options.seconds)
+    search = (SEARCHES | STAGED_SEARCHES)[name]
+    template_count = "" if search.is_staged else write_bank(search, length_s, bank)
+    motions = staged_options(search, length_s) if search.is_staged else ["-t", str(bank)]
+    campaign = Campaign(options, name, noise, folder, motions, time.monotonic() + options.seconds)
     length = max(1, min(MOST_BUNDLE_LENGTH, MOST_BUNDLE_SAMPLES // options.samples))
     firsts = range(0, options.searches, length)
     with ProcessPoolExecutor(options.jobs) as pool:
@@ -131,7 +151,7 @@ def measure(options: argparse.Namespace, name: str, noise: str, folder: Path) ->
     cells, holds = [], True
     for probability in PROBABILITIES:
         count = sum(value >= -math.log10(probability) for best in searches for value in best)
-        wrong = is_wrong(count, probability * len(searches), noise != "white")
+        wrong = is_wrong(count, probability * len(searches), noise != "white" or search.is_staged)
         cells.append(f"{count / probability / len(searches):.2f} ({count}){' WRONG' * wrong}")
         holds &= not wrong
     described = [name, noise, template_count, len(searches)]
@@ -142,7 +162,8 @@ def measure(options: argparse.Namespace, name: str, noise: str, folder: Path) ->
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("cases", nargs="*", help=f"any of {', '.join(SEARCHES)} (all)")
+    names = ", ".join(SEARCHES | STAGED_SEARCHES)
+    add("cases", nargs="*", help=f"any of {names} (all but the staged ones)")
     add("--noise", action="append", choices=NOISES, help="may repeat (white)")
     add("--searches", type=int, default=2000, help="for each case and noise (2000)")
     add("--seconds", type=float, default=math.inf, help="for each, after which none is started")
@@ -153,8 +174,8 @@ def main() -> int:
     add("--backend", default="cpu")
     add("--seed", type=int, default=1)
     options = parser.parse_args()
-    if not set(options.cases) <= set(SEARCHES):
-        parser.error(f"the cases are {', '.join(SEARCHES)}")
+    if not set(options.cases) <= set(SEARCHES | STAGED_SEARCHES):
+        parser.error(f"the cases are {names}")
     print("Observed over promised false alarms, and their count\n")
     print("| Case | Noise | Templates | Searches |", *(f"{p} |" for p in PROBABILITIES))
     print("|---" * (4 + len(PROBABILITIES)) + "|")

@@ -155,6 +155,7 @@ add_subdirectory(packages)
 if(WITH_SERVER)
   add_subdirectory(server)
 endif()
+add_subdirectory(staged)
 add_subdirectory(validator)
 add_subdirectory(faults)
 

@@ -48,9 +48,9 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
         bool flag;
     } ignored = {oc_default_request};
     const oc_option_group groups[] = {
-        oc_file_options(&line->job), oc_search_options(&line->job.search),
+        oc_file_options(&line->job),          oc_search_options(&line->job.search),
         oc_binary_options(&line->job.search), oc_result_options(&line->job),
-        oc_device_options(&ignored.device)};
+        oc_device_options(&ignored.device),   oc_staged_options(&line->job.search)};
     const oc_option own_options[] = {
         {0, "full", .help = "recompute every template", .flag = &line->full},
         {0, "sample", "N", "templates to recompute (1% of them, and at least 48)",
@@ -71,10 +71,12 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
     const oc_command command = {
         .usage = usage,
         .tables = {own_options, groups[0].options, groups[1].options, groups[2].options,
-                   groups[3].options, groups[4].options},
+                   groups[3].options, groups[4].options, groups[5].options},
         .operands = &line->operands,
     };
     const oc_status status = oc_parse_arguments(&command, argc, argv, answered);
+    if (status == OC_OK && !*answered && line->job.search.is_staged)
+        return OC_WRONG_USE("a search with --staged cannot be audited or held to its options");
     return status == OC_ERROR_VALUE ? OC_WRONG_USE("%s", oc_error_message()) : status;
 }
 

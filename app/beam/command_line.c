@@ -72,11 +72,12 @@ oc_status oc_parse_beam_command(int argc, char **argv, oc_beam_command *command,
     };
     oc_request *search = &command->search;
     const oc_option_group groups[] = {oc_beam_options(search), oc_binary_options(search),
-                                      oc_search_options(search), oc_device_options(search)};
-    const oc_command all = {
-        usage,
-        {own_options, groups[0].options, groups[1].options, groups[2].options, groups[3].options},
-        &command->inputs};
+                                      oc_staged_options(search), oc_search_options(search),
+                                      oc_device_options(search)};
+    const oc_command all = {usage,
+                            {own_options, groups[0].options, groups[1].options, groups[2].options,
+                             groups[3].options, groups[4].options},
+                            &command->inputs};
     OC_TRY(oc_parse_arguments(&all, argc, argv, answered));
     return *answered ? OC_OK : check_command(command);
 }

@@ -3,6 +3,7 @@
 #include "app/system/output_lock.h"
 #include "demod/methods/methods.h"
 #include "library/candidate_table.h"
+#include "library/planned_engine.h"
 #include "library/series_remarks.h"
 #include "wrappers/log.h"
 
@@ -11,6 +12,8 @@
 typedef struct {
     const oc_job *job;
     oc_host *host;
+    oc_engine *engine;
+    oc_planned_engine planned; /* for the member in hand */
     uint32_t member;
     uint64_t earlier_template_count; /* of the members before it */
     oc_remarked_series remarked;
@@ -108,9 +111,9 @@ static oc_status tabulate(job_run *run, oc_template_peaks peaks, oc_row_list *ro
         rows->capacity = OC_MAX_CANDIDATES;
     OC_TRY(oc_list_rows(peaks, &series->sizes, job->plan.settings.false_alarm, rows));
     if (rows->count > 0)
-        OC_TRY(oc_count_trials_once(&series->sizes, &searched, &run->trials));
+        OC_TRY(oc_count_planned_trials(series, &searched, &run->trials));
 
-    return oc_tabulate_search(rows, series, &run->trials.trials, run->search.engine, table);
+    return oc_tabulate_search(rows, series, &run->trials.trials, run->engine, table);
 }
 
 /* The table is NULL if nobody wants one, or if only the host did and it could not be made. */
@@ -139,7 +142,7 @@ static oc_status write_peaks(const job_run *run, oc_template_peaks peaks,
     const oc_options_line options = oc_planned_options(plan, run->member);
     oc_result result = {
         .credit = run->host->credit,
-        .engine = run->search.engine,
+        .engine = run->engine,
         .format = oc_result_format_for(series->settings.method, part.template_columns),
         .settings = series->settings,
         .sizes = part.sizes,
@@ -171,11 +174,12 @@ static oc_status write_peaks(const job_run *run, oc_template_peaks peaks,
 
 /* The result follows the witnesses, since it says that the workunit is finished. */
 static oc_status write_result(job_run *run) {
-    oc_template_peaks peaks;
-    OC_TRY(oc_list_template_peaks(&run->search.state.toplist,
-                                  run->job->plan.members[run->member].bank.templates, &peaks));
+    oc_template_peaks peaks = {0};
     oc_data_table *table = NULL;
-    oc_status status = make_table(run, peaks, &table);
+    oc_status status = oc_list_planned_peaks(&run->planned, &run->job->plan.members[run->member],
+                                             &run->search, &peaks);
+    if (status == OC_OK)
+        status = make_table(run, peaks, &table);
     if (status == OC_OK)
         status = write_peaks(run, peaks, table);
     oc_data_table_free(table);
@@ -221,6 +225,8 @@ static oc_status run_member(job_run *run) {
     run->search.templates = searched.templates;
     run->search.template_count = searched.count;
     run->earlier_template_count = templates_before(run->job, run->member);
+    OC_TRY(oc_open_planned_engine(&run->job->plan, run->member, run->engine, &run->planned));
+    run->search.engine = run->planned.driven;
     OC_TRY(poll_host(run));
     run->remarked = (oc_remarked_series){0};
     run->search.sizes = &run->job->plan.members[run->member].sizes;
@@ -344,18 +350,20 @@ static oc_status lock_and_run_member(job_run *run) {
             status = oc_output_lock_take(lists[index].items[run->member], &locks[index]);
     if (status == OC_OK && !member_is_finished(run))
         status = run_member(run);
+    oc_close_planned_engine(&run->planned);
     for (size_t index = OC_COUNT_OF(lists); index-- > 0;)
         oc_output_lock_release(&locks[index]);
     return status;
 }
 
 oc_status oc_job_run(const oc_job *job, oc_engine *engine, oc_pacing pacing, oc_host *host) {
-    job_run run = {.job = job, .host = host, .saved_state.witnesses = job->witnesses};
+    job_run run = {
+        .job = job, .host = host, .engine = engine, .saved_state.witnesses = job->witnesses};
     run.search = (oc_search){
-        .engine = engine,
         .false_alarm = job->plan.settings.false_alarm,
         .first_template_id = job->scope.first_template_id,
-        .batch_size = pacing.batch_size,
+        /* The batches of a search in stages are its rounds, whose length is part of the method. */
+        .batch_size = job->plan.request.is_staged ? 0 : pacing.batch_size,
         .check_interval_seconds = pacing.check_interval_seconds,
         .load = load,
         .report = report,

@@ -56,6 +56,14 @@ oc_option_group oc_binary_options(oc_request *request) {
     return bind_to(request, group);
 }
 
+oc_option_group oc_staged_options(oc_request *request) {
+    static const oc_option_group group = {{
+        {0, "staged", .help = "search halves first, and follow what stands out in them"},
+        {0, "staged-loss", "SHARE", "of the faintest pulsars that the halves may miss (0.05)"},
+    }};
+    return bind_to(request, group);
+}
+
 oc_option_group oc_device_options(oc_request *request) {
     static const oc_option_group group = {{
         {0, "backend", "NAME", "auto, reference, cpu, cuda or opencl (auto)"},

@@ -13,6 +13,7 @@ typedef struct {
 /* Each of these options sets the library's setting of its name. */
 oc_option_group oc_search_options(oc_request *request);
 oc_option_group oc_binary_options(oc_request *request);
+oc_option_group oc_staged_options(oc_request *request);
 oc_option_group oc_device_options(oc_request *request);
 oc_option_group oc_beam_options(oc_request *request);
 

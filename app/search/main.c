@@ -38,16 +38,16 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
         {'z', "debug", .help = "say more on standard error", .flag = &line->debug},
         {0},
     };
-    const oc_option_group groups[] = {oc_file_options(&line->job), oc_search_options(search),
-                                      oc_binary_options(search), oc_result_options(&line->job),
-                                      oc_device_options(search)};
+    const oc_option_group groups[] = {oc_file_options(&line->job),   oc_search_options(search),
+                                      oc_binary_options(search),     oc_staged_options(search),
+                                      oc_result_options(&line->job), oc_device_options(search)};
     const oc_command command = {
         .usage = "Usage: orbitcomb -i INPUT -o RESULT [--pb-min TIME | --acc-max A | -t BANK] "
                  "[options]\n\n"
                  "Searches a radio time series for pulsars in binary orbits.\n"
                  "orbitcomb-tool has the commands that make banks, and that report on results.",
         .tables = {groups[0].options, groups[1].options, groups[2].options, groups[3].options,
-                   groups[4].options, own_options},
+                   groups[4].options, groups[5].options, own_options},
     };
     return oc_parse_arguments(&command, argc, argv, answered);
 }

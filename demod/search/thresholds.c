@@ -32,10 +32,17 @@ double oc_threshold_significance(float false_alarm, uint32_t bin_count) {
     return 0 - log10(false_alarm_per_bin(false_alarm, bin_count));
 }
 
-oc_thresholds oc_noise_thresholds(float false_alarm, uint32_t bin_count) {
-    const double per_bin = false_alarm_per_bin(false_alarm, bin_count);
+static oc_thresholds thresholds_for(double probability) {
     oc_thresholds thresholds;
     for (uint32_t level = 0; level < OC_LEVELS; level++)
-        thresholds.sum[level] = threshold(1U << level, per_bin);
+        thresholds.sum[level] = threshold(1U << level, probability);
     return thresholds;
+}
+
+oc_thresholds oc_noise_thresholds(float false_alarm, uint32_t bin_count) {
+    return thresholds_for(false_alarm_per_bin(false_alarm, bin_count));
+}
+
+oc_thresholds oc_thresholds_at(double significance) {
+    return thresholds_for(pow(10, -significance));
 }

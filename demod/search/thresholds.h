@@ -13,4 +13,7 @@ oc_thresholds oc_noise_thresholds(float false_alarm, uint32_t bin_count);
 /* Those thresholds as a significance, which is the same at every level. */
 double oc_threshold_significance(float false_alarm, uint32_t bin_count);
 
+/* The sums that have this significance. */
+oc_thresholds oc_thresholds_at(double significance);
+
 #endif

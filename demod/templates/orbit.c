@@ -43,6 +43,15 @@ double oc_projected_radius_lt_s(double period_s, double pulsar_suns, double comp
     return sine_inclination * companion_suns * cbrt(oc_solar_mass_s * ratio_s * ratio_s);
 }
 
+static double as_printed(double value) {
+    return rint(value * 1e12) / 1e12;
+}
+
+oc_orbit oc_circle_as_printed(oc_orbit orbit) {
+    return (oc_orbit){as_printed(orbit.period_s), as_printed(orbit.radius_lt_s),
+                      as_printed(orbit.phase_rad)};
+}
+
 static oc_status check_circle(double period_s, double radius_lt_s, double phase_rad) {
     if (!(period_s >= least_period_s && period_s <= most_period_s))
         return OC_FAIL(OC_ERROR_VALUE, "the orbital period is %g s; it must be %g to %g", period_s,

@@ -73,7 +73,7 @@ static double sums_in_level(oc_band band, uint32_t level) {
                        first_highest_bin(band, band.first_bin, level));
 }
 
-static double count_sums(oc_band band) {
+double oc_count_sums(oc_band band) {
     double count = 0;
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         count += sums_in_level(band, level);
@@ -197,7 +197,7 @@ static void simulate(simulation *self, double sum_count, oc_trials *trials) {
 }
 
 oc_status oc_count_trials(const oc_sizes *sizes, const oc_bank *bank, oc_trials *trials) {
-    const double sum_count = count_sums(sizes->band);
+    const double sum_count = oc_count_sums(sizes->band);
     oc_sizes in_range = *sizes; /* a line above the range is no row unless it is far from noise */
     in_range.band.lists_all_lines = false;
     *trials = (oc_trials){.test_count = sum_count * bank->count};
@@ -226,6 +226,12 @@ oc_status oc_count_trials_once(const oc_sizes *sizes, const oc_bank *bank, oc_tr
     OC_TRY(oc_count_trials(sizes, bank, &cache->trials));
     cache->sizes = *sizes;
     return OC_OK;
+}
+
+void oc_scale_trials(double factor, oc_trials *trials) {
+    trials->test_count *= factor;
+    for (int knot = 0; knot < OC_TRIAL_KNOTS; knot++)
+        trials->independent_count[knot] *= factor;
 }
 
 double oc_independent_trials(const oc_trials *trials, double significance) {

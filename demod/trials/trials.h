@@ -19,6 +19,9 @@ typedef struct {
     double event_count; /* of the series, from oc_count_events(); 0 stands for Gaussian noise */
 } oc_trials;
 
+/* The harmonic sums of one template. */
+double oc_count_sums(oc_band band);
+
 /* `bank` holds the templates that were searched. The same arguments give the same counts. */
 oc_status oc_count_trials(const oc_sizes *sizes, const oc_bank *bank, oc_trials *trials);
 
@@ -31,6 +34,9 @@ typedef struct {
 
 /* Afterwards the cache has the trials of these arguments. */
 oc_status oc_count_trials_once(const oc_sizes *sizes, const oc_bank *bank, oc_trials_cache *cache);
+
+/* Makes them the trials of a bank that is so many times as large, with no more related tests. */
+void oc_scale_trials(double factor, oc_trials *trials);
 
 /* The number of independent tests at a row's significance; at least 1. */
 double oc_independent_trials(const oc_trials *trials, double significance);

@@ -190,7 +190,8 @@ static oc_status plan_devices_and_memory(oc_beam *beam, const oc_engine *engine)
             OC_TRY(oc_compute_sizes(&beam->first_plan.members->settings, trial->sample_count,
                                     longest.sample_us, &longest));
     oc_memory_needs needs = {beam->request.beam.memory_gb, &longest, options.thread_count,
-                             most_searchers_on(beam, &engine->device)};
+                             most_searchers_on(beam, &engine->device),
+                             .is_staged = beam->request.is_staged};
     if (beam->has_filterbank) {
         OC_TRY(oc_open_dedisperser(beam->backend, &options, &beam->stream.dedisperser));
         needs.filterbank = &beam->filterbank;

@@ -1,6 +1,7 @@
 #include "library/beam/beam_search.h"
 
 #include "library/candidate_table.h"
+#include "library/planned_engine.h"
 #include "library/series_search.h"
 #include "wrappers/log.h"
 #include "wrappers/os/background.h"
@@ -75,8 +76,7 @@ static void note_templates(void *context, uint32_t done, uint32_t count) {
 
 static oc_status count_trials(crew *all, const oc_planned_series *series, oc_trials *trials) {
     oc_lock_take(&all->lock);
-    const oc_status status =
-        oc_count_trials_once(&series->sizes, &series->bank, &all->trials_cache);
+    const oc_status status = oc_count_planned_trials(series, &series->bank, &all->trials_cache);
     *trials = all->trials_cache.trials;
     oc_lock_release(&all->lock);
     return status;

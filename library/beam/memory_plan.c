@@ -18,9 +18,13 @@ static double thread_bytes(const oc_sizes *sizes) {
     return 6.0 * sizes->fft_length;
 }
 
-/* That is the copies of the series while it is cleaned and whitened, and its spectrum at rest. */
-static double searcher_bytes(const oc_sizes *sizes) {
-    return 8e6 + 24.0 * sizes->sample_count + 14.0 * sizes->fft_length + thread_bytes(sizes);
+/* That is the copies of the series while it is cleaned and whitened, and its spectrum at rest.
+ * docs/design/staged.md has what a search in stages adds. */
+static double searcher_bytes(const oc_memory_needs *needs) {
+    const oc_sizes *sizes = needs->sizes;
+    const double staged_bytes = needs->is_staged ? 64e6 + 32.0 * sizes->sample_count : 0;
+    return staged_bytes + 8e6 + 24.0 * sizes->sample_count + 14.0 * sizes->fft_length +
+           thread_bytes(sizes);
 }
 
 /* Takes up to `most_count` items from a share of the spare bytes, and returns their number. */
@@ -66,7 +70,7 @@ oc_status oc_plan_memory(const oc_memory_needs *needs, oc_memory_plan *plan) {
         needs->limit_gb > 0 ? needs->limit_gb * 1e9
                             : fmin(most_default_bytes, (double)oc_physical_memory_bytes() / 2);
     const double series_bytes = 4.0 * needs->sizes->sample_count;
-    double least_bytes = fixed_bytes + searcher_bytes(needs->sizes) + series_bytes;
+    double least_bytes = fixed_bytes + searcher_bytes(needs) + series_bytes;
     if (filterbank)
         least_bytes += (double)(oc_mask_bytes(filterbank) + oc_block_bytes(filterbank) +
                                 oc_least_window_bytes(filterbank, needs->most_dm));
@@ -78,9 +82,8 @@ oc_status oc_plan_memory(const oc_memory_needs *needs, oc_memory_plan *plan) {
     double spare_bytes = limit_bytes - least_bytes;
     const double share = filterbank ? 0.5 : 1;
     *plan = (oc_memory_plan){0};
-    plan->searcher_count =
-        1 + take(&spare_bytes, share, searcher_bytes(needs->sizes) + series_bytes,
-                 needs->most_searchers - 1);
+    plan->searcher_count = 1 + take(&spare_bytes, share, searcher_bytes(needs) + series_bytes,
+                                    needs->most_searchers - 1);
     plan->threads_per_searcher =
         1 + take(&spare_bytes, share, plan->searcher_count * thread_bytes(needs->sizes),
                  needs->thread_count / plan->searcher_count - 1);

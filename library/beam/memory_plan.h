@@ -12,6 +12,7 @@ typedef struct {
     const oc_filterbank *filterbank; /* NULL if the trials come from files */
     double most_dm;
     size_t most_window_bytes; /* that the dedisperser takes */
+    bool is_staged;
 } oc_memory_needs;
 
 typedef struct {

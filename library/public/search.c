@@ -2,6 +2,7 @@
 #include "formats/lists/bank_file.h"
 #include "library/candidate_table.h"
 #include "library/context.h"
+#include "library/planned_engine.h"
 #include "library/series_search.h"
 #include "library/stored_search.h"
 #include "library/template_table.h"
@@ -29,7 +30,7 @@ static oc_status search(search_call *call, const orbitcomb_series *series, oc_da
                                     oc_report_progress};
     OC_TRY(oc_search_series(&whole, &call->rows));
     if (call->rows.count > 0)
-        OC_TRY(oc_count_trials_once(&plan->members->sizes, &plan->members->bank, &context->trials));
+        OC_TRY(oc_count_planned_trials(plan->members, &plan->members->bank, &context->trials));
     return oc_tabulate_search(&call->rows, plan->members, &context->trials.trials, context->engine,
                               table);
 }

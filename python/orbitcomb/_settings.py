@@ -54,6 +54,10 @@ class Settings(TypedDict, total=False):
     """The share of orbits that must be covered."""
     tobs: float | str | None
     """The duration of the data that a bank is for."""
+    staged: bool | None
+    """Searches the halves of the series first, and follows only what stands out in them."""
+    staged_loss: float | None
+    """The share of the faintest pulsars that the halves may miss."""
     backend: str | None
     """One of "auto", "reference", "cpu", "cuda" and "opencl"."""
     device: int | None

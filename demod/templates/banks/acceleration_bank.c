@@ -57,8 +57,12 @@ static lattice smallest_lattice(const oc_bank_request *request) {
     return best;
 }
 
+double oc_count_unlimited_acceleration_bank(const oc_bank_request *request) {
+    return smallest_lattice(request).template_count;
+}
+
 oc_status oc_count_acceleration_bank(const oc_bank_request *request, double *template_count) {
-    *template_count = smallest_lattice(request).template_count;
+    *template_count = oc_count_unlimited_acceleration_bank(request);
     if (*template_count <= OC_MAX_DESIGNED_TEMPLATES)
         return OC_OK;
     return OC_FAIL(

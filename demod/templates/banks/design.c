@@ -14,6 +14,15 @@ oc_status oc_estimate_bank(const oc_bank_request *request, double *template_coun
     return OC_OK;
 }
 
+oc_status oc_estimate_unlimited_bank(const oc_bank_request *request, double *template_count) {
+    *template_count = 0;
+    if (oc_wants_orbits(request))
+        OC_TRY(oc_estimate_unlimited_orbit_bank(request, template_count));
+    if (oc_wants_accelerations(request))
+        *template_count += oc_count_unlimited_acceleration_bank(request);
+    return OC_OK;
+}
+
 oc_status oc_design_bank(const oc_bank_request *request, unsigned thread_count, oc_poller poller,
                          oc_bank *bank, oc_coverage *coverage) {
     *bank = (oc_bank){0};

@@ -13,11 +13,12 @@ static oc_status check_count(double template_count) {
     return OC_FAIL(OC_ERROR_VALUE,
                    "the bank would need about %.2g templates, and the limit is %d; raise --pb-min "
                    "or --mismatch, or lower --f-max, --mc-max, --sin-i-max or --coverage. For data "
-                   "that are much shorter than the orbit, --acc-max and --jerk-max need far fewer",
+                   "that are much shorter than the orbit, --acc-max and --jerk-max need far fewer. "
+                   "--staged needs no such bank",
                    template_count, OC_MAX_DESIGNED_TEMPLATES);
 }
 
-oc_status oc_estimate_orbit_bank(const oc_bank_request *request, double *template_count) {
+oc_status oc_estimate_unlimited_orbit_bank(const oc_bank_request *request, double *template_count) {
     oc_phase_space space;
     oc_priors priors;
     OC_TRY(oc_phase_space_make(request, &space));
@@ -30,6 +31,11 @@ oc_status oc_estimate_orbit_bank(const oc_bank_request *request, double *templat
     const double thread = 0.85 * priors.length / (2 * radius);
     *template_count =
         ceil(hypot(solid, hypot(flat, thread)) * pow(log1p(-request->coverage) / log(0.1), 0.75));
+    return OC_OK;
+}
+
+oc_status oc_estimate_orbit_bank(const oc_bank_request *request, double *template_count) {
+    OC_TRY(oc_estimate_unlimited_orbit_bank(request, template_count));
     return check_count(*template_count);
 }
 
@@ -73,18 +79,11 @@ static oc_status improve(oc_placement *placement, double goal, double move_share
     return check_count(placement->bank.count);
 }
 
-static double as_printed(double value) {
-    return rint(value * 1e12) / 1e12;
-}
-
 /* Adds templates until the test orbits, which have no say in where they go, are covered too. */
 static oc_status finish(oc_placement *placement, double goal, oc_coverage *coverage) {
     for (oc_bank *bank = &placement->bank;;) {
-        for (uint32_t id = 0; id < bank->count; id++) {
-            oc_orbit *orbit = &bank->templates[id].orbit;
-            *orbit = (oc_orbit){as_printed(orbit->period_s), as_printed(orbit->radius_lt_s),
-                                as_printed(orbit->phase_rad)};
-        }
+        for (uint32_t id = 0; id < bank->count; id++)
+            bank->templates[id].orbit = oc_circle_as_printed(bank->templates[id].orbit);
         OC_TRY(measure(placement->sampler, bank, coverage));
         const double lack = shortfall(fmin(coverage->by_metric, coverage->flat), goal);
         if (lack <= 0)

@@ -14,8 +14,9 @@ typedef struct {
     double by_metric, flat;
 } oc_coverage;
 
-/* Quick, and usually right to within a fifth. Past the limit it fails. */
+/* Quick, and usually right to within a fifth. Past the limit the first fails. */
 oc_status oc_estimate_orbit_bank(const oc_bank_request *request, double *template_count);
+oc_status oc_estimate_unlimited_orbit_bank(const oc_bank_request *request, double *template_count);
 
 /* The bank equals its file. Release its templates in any case. */
 oc_status oc_design_orbit_bank(const oc_bank_request *request, unsigned thread_count,

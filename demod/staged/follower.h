@@ -1,0 +1,47 @@
+/* Follows a survivor of one half coherently to the whole length of the series. */
+#ifndef OC_FOLLOWER_H
+#define OC_FOLLOWER_H
+
+#include "demod/staged/branching.h"
+#include "demod/staged/track_sums.h"
+
+enum { OC_STEPS = 2 }; /* to three quarters of the series, and to the whole */
+
+/* A possible pulsar. The clock of its motion starts with the half in which it survived. */
+typedef struct {
+    oc_template motion;
+    double spin_hz;
+    uint32_t half, level;
+    float sum; /* of its harmonics' powers, over the segments that it has been followed through */
+} oc_staged_signal;
+
+/* All that following needs. It does not change once it is open, so threads can share it. */
+typedef struct {
+    const oc_staging *staging;
+    const oc_short_spectra *spectra;
+    const oc_track_kernels *kernels;
+    oc_planes planes;
+    /* The first range is the half itself, and each step lengthens it until it is the whole. */
+    oc_plane_vectors ranges[OC_HALVES][OC_STEPS + 1];
+    oc_thresholds step_thresholds[OC_STEPS + 1];
+    oc_block_rotations rotations[2 * OC_MOST_HARMONICS]; /* those of h harmonics start at h */
+} oc_follower;
+
+/* The spectra may be filled in later. Close the follower in any case. */
+oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *spectra,
+                           const oc_track_kernels *kernels, oc_follower *follower);
+void oc_follower_close(oc_follower *follower);
+
+/* Gives the survivor's best descendant over the whole series, or a sum of 0 if all of them fall
+ * below the thresholds. `frame` is room for one thread's work. */
+oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
+                                    oc_track_frame *frame);
+
+/* Tries motions close to that of a signal which spans the whole series, and other numbers of
+ * harmonics. The sums are of the bins that the search of the whole series will add. */
+oc_staged_signal oc_refine_signal(const oc_follower *follower, const oc_staged_signal *signal,
+                                  oc_track_frame *frame);
+
+double oc_signal_significance(const oc_staged_signal *signal);
+
+#endif

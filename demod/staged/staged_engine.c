@@ -1,0 +1,293 @@
+#include "demod/staged/staged_engine.h"
+
+#include "demod/integers.h"
+#include "demod/method.h"
+#include "demod/search/search.h"
+#include "demod/staged/bright_lines.h"
+#include "demod/staged/halves.h"
+#include "demod/staged/shortlist.h"
+#include "demod/staged/survivors.h"
+#include "wrappers/log.h"
+#include "wrappers/os/memory.h"
+#include "wrappers/os/threads.h"
+
+#include <stdlib.h>
+
+enum {
+    /* A round is one batch of the loop. Long ones keep a GPU and many threads busy. */
+    SHORTEST_ROUND = 64,
+    LONGEST_ROUND = 512,
+    ROUNDS_IN_HALF = 32,
+    /* This leaves room for the bins of a bright pulsar beside those of the noise. */
+    PEAKS_IN_ROUND = 1 << 16,
+    TEMPLATES_PER_POLL = 4, /* for each of the CPU's threads */
+    LONGEST_SHORTLIST = 1000,
+    NO_HALF = OC_HALVES,
+};
+
+typedef struct {
+    oc_engine engine;
+    oc_backend backend;
+    oc_staged_parts parts;
+    oc_follower follower;
+    oc_track_frame *frames; /* one for each thread */
+
+    oc_task task; /* of the whitened series */
+    float *whitened;
+    float *dimmed; /* NULL if the series has no bright line */
+    oc_short_spectra spectra;
+    uint32_t loaded_half;
+    oc_batch ahead; /* what a GPU searches during the follow-up, if its count is not 0 */
+    oc_toplist peaks;
+    uint64_t survivor_count;
+} staged_engine;
+
+static uint32_t half_of(const staged_engine *self, uint32_t template_id) {
+    return template_id / (self->parts.bank.count / OC_HALVES);
+}
+
+/* A batch of the loop is one round, or two if it has templates of both halves. */
+static oc_batch round_from(const staged_engine *self, uint32_t first, uint32_t end) {
+    const uint32_t half_end = (half_of(self, first) + 1) * (self->parts.bank.count / OC_HALVES);
+    return (oc_batch){self->parts.bank.templates + first, first, oc_min_u32(end, half_end) - first,
+                      self->parts.staging->half_thresholds};
+}
+
+static const float *early_series(const staged_engine *self) {
+    return self->dimmed ? self->dimmed : self->whitened;
+}
+
+static oc_status load_half(staged_engine *self, uint32_t half) {
+    const oc_staging *staging = self->parts.staging;
+    if (self->loaded_half == half)
+        return OC_OK;
+    float *samples;
+    OC_NEW_PAGES(samples, staging->half_sizes.sample_count);
+    oc_cut_half(staging, early_series(self), &self->spectra, half, samples);
+    const oc_task task = {staging->half_settings, staging->half_sizes, .series = samples};
+    const oc_status status = oc_engine_load(self->parts.engine, &task);
+    oc_free_pages(samples);
+    self->loaded_half = status == OC_OK ? half : NO_HALF;
+    return status;
+}
+
+static oc_status find_peaks(staged_engine *self, const oc_batch *round) {
+    oc_engine *engine = self->parts.engine;
+    OC_TRY(oc_toplist_reset(&self->peaks, PEAKS_IN_ROUND));
+    if (self->ahead.count > 0) {
+        self->ahead.count = 0;
+        return engine->backend->collect(engine, round, &self->peaks);
+    }
+    OC_TRY(load_half(self, half_of(self, round->first_template_id)));
+    const uint32_t most =
+        engine->backend->submit ? engine->max_batch : TEMPLATES_PER_POLL * engine->batch_unit;
+    for (uint32_t done = 0; done < round->count; done += most) {
+        const oc_batch part = {round->templates + done, round->first_template_id + done,
+                               oc_min_u32(most, round->count - done), round->thresholds};
+        OC_TRY(oc_engine_run(engine, &part, &self->peaks));
+        OC_TRY(oc_poll(self->task.poller));
+    }
+    return OC_OK;
+}
+
+/* Starts the round that the loop will ask for next, if the engine can work on it meanwhile. */
+static oc_status search_ahead(staged_engine *self, uint32_t first, uint32_t later_count) {
+    oc_engine *engine = self->parts.engine;
+    const uint32_t count = oc_min_u32(later_count, self->engine.max_batch);
+    if (!engine->backend->submit || count == 0 || count > engine->max_batch ||
+        half_of(self, first) != self->loaded_half)
+        return OC_OK;
+    self->ahead = round_from(self, first, first + count);
+    return engine->backend->submit(engine, &self->ahead);
+}
+
+typedef struct {
+    const staged_engine *self;
+    oc_survivors survivors;
+    oc_staged_signal *outcomes;
+} follow_up;
+
+static void follow_one(void *context, unsigned thread, uint32_t index) {
+    const follow_up *work = context;
+    const staged_engine *self = work->self;
+    const oc_survivor *survivor = &work->survivors.items[index];
+    const oc_sizes *sizes = &self->parts.staging->half_sizes;
+    const oc_staged_signal signal = {
+        self->parts.bank.templates[survivor->peak.template_id],
+        sizes->method->peak_frequency_hz(sizes, survivor->level, &survivor->peak),
+        half_of(self, survivor->peak.template_id), survivor->level, survivor->peak.sum};
+    work->outcomes[index] = oc_follow_survivor(&self->follower, &signal, &self->frames[thread]);
+}
+
+static oc_status follow_all(follow_up *work) {
+    OC_NEW(work->outcomes, work->survivors.count);
+    oc_parallel_for(work->self->parts.thread_count, work->survivors.count, follow_one, work);
+    return OC_OK;
+}
+
+static oc_status follow_round(staged_engine *self, uint32_t template_count, oc_toplist *finalists) {
+    follow_up work = {self};
+    oc_status status = oc_choose_survivors(self->parts.staging, &self->peaks, template_count,
+                                           finalists, &work.survivors);
+    if (status == OC_OK)
+        status = follow_all(&work);
+    for (uint32_t index = 0; status == OC_OK && index < work.survivors.count; index++) {
+        oc_survivor *survivor = &work.survivors.items[index];
+        survivor->peak.sum = work.outcomes[index].sum;
+        if (survivor->peak.sum > 0)
+            oc_toplist_add(finalists, survivor->level, survivor->peak);
+    }
+    self->survivor_count += work.survivors.count;
+    free(work.survivors.items);
+    free(work.outcomes);
+    return status;
+}
+
+/* The loop may save its toplist whenever it is polled, so there is no poll once that has changed.
+ */
+static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
+    staged_engine *self = (staged_engine *)engine;
+    const uint32_t end = batch->first_template_id + batch->count;
+    const oc_batch first = round_from(self, batch->first_template_id, end);
+    OC_TRY(find_peaks(self, &first));
+    OC_TRY(search_ahead(self, end, first.count == batch->count ? batch->later_count : 0));
+    OC_TRY(follow_round(self, first.count, toplist));
+    if (first.count == batch->count)
+        return OC_OK;
+    const oc_poller poller = self->task.poller;
+    const oc_batch second = round_from(self, first.first_template_id + first.count, end);
+    self->task.poller = (oc_poller){0};
+    const oc_status status = find_peaks(self, &second);
+    self->task.poller = poller;
+    OC_TRY(status);
+    return follow_round(self, second.count, toplist);
+}
+
+static oc_status plan(oc_engine *engine, const oc_task *task) {
+    staged_engine *self = (staged_engine *)engine;
+    if (self->whitened) { /* it is planned again only after a fault, which may lie in the tables */
+        self->parts.engine->is_planned = false;
+        return OC_OK;
+    }
+    OC_TRY(oc_follower_open(self->parts.staging, &self->spectra, self->parts.kernels,
+                            &self->follower));
+    OC_NEW(self->frames, self->parts.thread_count);
+    OC_NEW_PAGES(self->whitened, task->sizes.sample_count);
+    return OC_OK;
+}
+
+static oc_status load(oc_engine *engine, const oc_task *task) {
+    staged_engine *self = (staged_engine *)engine;
+    self->loaded_half = NO_HALF;
+    self->ahead.count = 0;
+    self->task =
+        (oc_task){task->settings, task->sizes, .series = self->whitened, .poller = task->poller};
+    self->task.settings.whiten = false;
+    OC_TRY(oc_prepare_series(task, self->parts.thread_count, self->whitened));
+    oc_free_pages(self->dimmed);
+    OC_TRY(oc_dim_bright_lines(self->parts.staging, self->whitened, &self->dimmed));
+    OC_TRY(oc_poll(task->poller));
+    oc_free_pages(self->spectra.amplitudes);
+    return oc_make_short_spectra(self->parts.staging, early_series(self), self->parts.thread_count,
+                                 &self->spectra);
+}
+
+static oc_status check(oc_engine *engine, const oc_template *motion) {
+    staged_engine *self = (staged_engine *)engine;
+    oc_engine *inner = self->parts.engine;
+    return self->loaded_half == NO_HALF ? OC_OK : inner->backend->check(inner, motion);
+}
+
+static oc_status fall_back(oc_engine *engine) {
+    oc_engine *inner = ((staged_engine *)engine)->parts.engine;
+    return inner->backend->fall_back(inner);
+}
+
+static void close_engine(oc_engine *engine) {
+    staged_engine *self = (staged_engine *)engine;
+    oc_follower_close(&self->follower);
+    free(self->frames);
+    oc_free_pages(self->whitened);
+    oc_free_pages(self->dimmed);
+    oc_free_pages(self->spectra.amplitudes);
+    oc_toplist_free(&self->peaks);
+    free(self);
+}
+
+oc_status oc_open_staged_engine(oc_staged_parts parts, oc_engine **staged) {
+    *staged = NULL;
+    staged_engine *self;
+    OC_NEW(self, 1);
+    *staged = &self->engine;
+    self->parts = parts;
+    self->loaded_half = NO_HALF;
+    self->backend = (oc_backend){.name = parts.engine->backend->name,
+                                 .plan = plan,
+                                 .load = load,
+                                 .collect = collect,
+                                 .check = parts.engine->backend->check ? check : NULL,
+                                 .close = close_engine,
+                                 .fall_back = fall_back};
+    const uint32_t round_length =
+        oc_min_u32(LONGEST_ROUND,
+                   oc_round_up(parts.bank.count / OC_HALVES / ROUNDS_IN_HALF + 1, SHORTEST_ROUND));
+    self->engine = (oc_engine){&self->backend, parts.engine->device, .batch_unit = round_length,
+                               .max_batch = round_length, .batches_in_flight = 1};
+    return OC_OK;
+}
+
+/* The toplist holds only the survivors that the finalists came from, so they are followed again. */
+static oc_status make_shortlist(staged_engine *self, const oc_toplist *finalists,
+                                uint32_t most_templates, follow_up *work, oc_bank *shortlist) {
+    OC_TRY(oc_list_survivors(finalists, &work->survivors));
+    OC_TRY(follow_all(work));
+    OC_TRY(oc_bank_append(shortlist, self->parts.bank.templates, 1)); /* which is at rest */
+    OC_TRY(oc_make_shortlist(&self->follower, work->outcomes, work->survivors.count,
+                             oc_min_u32(most_templates, LONGEST_SHORTLIST), self->frames,
+                             self->task.poller, shortlist));
+    const oc_sizes *sizes = &self->task.sizes;
+    for (uint32_t id = 0; id < shortlist->count; id++)
+        OC_TRY(sizes->method->adopt_template(sizes, &shortlist->templates[id]));
+    oc_log(OC_LOG_DEBUG, "this run followed %.0f survivors; %u finalists give %u templates",
+           (double)self->survivor_count, work->survivors.count, shortlist->count);
+    return OC_OK;
+}
+
+static oc_status load_whole(oc_search *search) {
+    return oc_engine_load(search->engine, &((staged_engine *)search->context)->task);
+}
+
+static oc_status report_confirmation(oc_search *search, bool rolled_back) {
+    (void)rolled_back;
+    return oc_poll(((staged_engine *)search->context)->task.poller);
+}
+
+oc_status oc_confirm_finalists(oc_engine *staged, const oc_toplist *finalists, uint32_t first_id,
+                               uint32_t most_templates, oc_template_peaks *peaks) {
+    staged_engine *self = (staged_engine *)staged;
+    *peaks = (oc_template_peaks){0};
+    follow_up work = {self};
+    oc_bank shortlist = {0};
+    oc_status status = make_shortlist(self, finalists, most_templates, &work, &shortlist);
+    free(work.survivors.items);
+    free(work.outcomes);
+    self->loaded_half = NO_HALF;
+    oc_search search = {.engine = self->parts.engine,
+                        .sizes = &self->task.sizes,
+                        .false_alarm = self->task.settings.false_alarm,
+                        .templates = shortlist.templates,
+                        .template_count = shortlist.count,
+                        .check_interval_seconds = oc_check_interval_seconds,
+                        .load = load_whole,
+                        .report = report_confirmation,
+                        .context = self};
+    if (status == OC_OK)
+        status = oc_search_run(&search);
+    if (status == OC_OK)
+        status = oc_list_template_peaks(&search.state.toplist, shortlist.templates, peaks);
+    for (uint32_t index = 0; status == OC_OK && index < peaks->count + peaks->rival_count; index++)
+        peaks->items[index].peak.template_id += first_id;
+    oc_toplist_free(&search.state.toplist);
+    free(shortlist.templates);
+    return status;
+}

@@ -2,7 +2,22 @@
 
 #include "demod/staged/staged_engine.h"
 #include "demod/trials/estimated_trials.h"
+#include "kernels/staged/gpu_child_screen.h"
 #include "kernels/staged/track_kernels.h"
+#include "wrappers/log.h"
+
+/* With fewer templates in the halves, the CPU is done before a second program would be loaded. */
+enum { LEAST_SCREENED_TEMPLATES = 256 };
+
+/* A device that cannot have the screen costs only time. */
+static oc_child_screen *open_screen(const oc_engine *engine, oc_planned_engine *planned) {
+    if (oc_open_gpu_child_screen(engine, &planned->screen) == OC_OK) {
+        oc_log(OC_LOG_DEBUG, "the GPU screens the survivors' children");
+        return planned->screen;
+    }
+    oc_log(OC_LOG_WARNING, "%s; following the survivors on the CPU", oc_error_message());
+    return NULL;
+}
 
 oc_status oc_open_planned_engine(const oc_search_plan *plan, uint32_t member, oc_engine *engine,
                                  oc_planned_engine *planned) {
@@ -15,6 +30,8 @@ oc_status oc_open_planned_engine(const oc_search_plan *plan, uint32_t member, oc
                              .thread_count = oc_threads_of(request)};
     OC_TRY(
         oc_find_track_kernels(engine->backend, request->options.instruction_set, &parts.kernels));
+    if (oc_runs_on_gpus(engine->backend) && series->bank.count >= LEAST_SCREENED_TEMPLATES)
+        parts.screen = open_screen(engine, planned);
     OC_TRY(oc_open_staged_engine(parts, &planned->staged));
     planned->driven = planned->staged;
     return OC_OK;
@@ -22,6 +39,8 @@ oc_status oc_open_planned_engine(const oc_search_plan *plan, uint32_t member, oc
 
 void oc_close_planned_engine(oc_planned_engine *planned) {
     oc_engine_close(planned->staged);
+    if (planned->screen)
+        planned->screen->close(planned->screen);
     *planned = (oc_planned_engine){0};
 }
 

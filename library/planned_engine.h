@@ -4,6 +4,7 @@
 
 #include "demod/candidates/template_peaks.h"
 #include "demod/search/search.h"
+#include "demod/staged/child_screen.h"
 #include "demod/trials/trials.h"
 #include "library/search_plan.h"
 
@@ -11,6 +12,7 @@
 typedef struct {
     oc_engine *driven; /* by the template loop: the device's own engine, or else `staged` */
     oc_engine *staged;
+    oc_child_screen *screen;
 } oc_planned_engine;
 
 /* Close it in any case, which leaves `engine` open. */

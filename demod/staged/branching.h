@@ -16,6 +16,9 @@ oc_status oc_make_plane_vectors(const oc_planes *planes, oc_segment_range range,
                                 oc_plane_vectors *vectors);
 void oc_plane_vectors_free(oc_plane_vectors *vectors);
 
+/* It is called for each child, plane by plane. */
+typedef void oc_child_visitor(void *context, uint32_t plane, const double weights[2]);
+
 /* Distances are the standard deviation of a difference in delay, less its mean and trend. */
 typedef struct {
     const oc_planes *planes;
@@ -23,8 +26,7 @@ typedef struct {
     const double *parent_vector;
     double reach_s;  /* of a child from the parent, over the parent's range */
     double radius_s; /* that each child covers, over the children's range */
-    /* It is called for each child, plane by plane. */
-    void (*visit)(void *context, uint32_t plane, const double weights[2]);
+    oc_child_visitor *visit;
     void *context;
 } oc_branching;
 

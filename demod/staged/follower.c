@@ -4,7 +4,6 @@
 #include "demod/integers.h"
 #include "demod/search/thresholds.h"
 #include "demod/staged/binned_sums.h"
-#include "demod/staged/track_frame.h"
 
 /* The values here were chosen with scripts/staged_campaign.py. A radius is the distance at which a
  * bank's template still covers a signal. */
@@ -135,24 +134,90 @@ static oc_staged_signal child_of(const family *self, const double weights[2], do
         self->parent->half, level, (float)(power / self->noise_power)};
 }
 
-static void try_children(family *self, uint32_t parent_step, uint32_t step, double reach_s,
-                         double radius_s) {
-    const oc_follower *follower = self->follower;
-    const oc_staged_signal *parent = self->parent;
+oc_track_parent oc_track_parent_of(const oc_follower *follower, const oc_staged_signal *signal,
+                                   uint32_t step) {
+    return (oc_track_parent){&signal->motion, signal->spin_hz,
+                             oc_half_start_s(follower->staging, signal->half),
+                             follower->ranges[signal->half][step].range};
+}
+
+/* Which children a parent gets: those for the range of `step`, where its own is of `parent_step`.
+ */
+typedef struct {
+    uint32_t parent_step, step;
+    double reach_s, radius_s;
+} child_choice;
+
+static void visit_children(const oc_follower *follower, const oc_staged_signal *parent,
+                           child_choice choice, oc_child_visitor *visit, void *context) {
     const oc_plane_vectors *ranges = follower->ranges[parent->half];
-    self->range = ranges[step].range;
+    const oc_track_parent track = oc_track_parent_of(follower, parent, choice.parent_step);
+    double vector[OC_MAX_NODES];
+    oc_delay_vector(&follower->planes, track.motion, track.start_s, track.range, vector);
+    oc_branch(&(oc_branching){&follower->planes, &ranges[choice.parent_step], &ranges[choice.step],
+                              vector, choice.reach_s, choice.radius_s, visit, context});
+}
+
+static void start_family(family *self, child_choice choice) {
+    const oc_follower *follower = self->follower;
+    const oc_track_parent track = oc_track_parent_of(follower, self->parent, choice.parent_step);
+    self->range = follower->ranges[self->parent->half][choice.step].range;
     self->plane = UINT32_MAX;
-    self->start_s = oc_half_start_s(follower->staging, parent->half);
-    self->noise_power =
-        follower->spectra->noise_power * oc_energy_share(follower->spectra, self->range);
-    const oc_track_parent track = {&parent->motion, parent->spin_hz, self->start_s,
-                                   ranges[parent_step].range};
+    self->start_s = track.start_s;
+    self->noise_power = oc_noise_power_in(follower->spectra, self->range);
     self->observed_hz =
         oc_start_track_frame(&follower->planes, follower->spectra, track, self->range, self->frame);
-    double vector[OC_MAX_NODES];
-    oc_delay_vector(&follower->planes, &parent->motion, self->start_s, track.range, vector);
-    oc_branch(&(oc_branching){&follower->planes, &ranges[parent_step], &ranges[step], vector,
-                              reach_s, radius_s, visit_child, self});
+}
+
+static void try_children(family *self, child_choice choice) {
+    start_family(self, choice);
+    visit_children(self->follower, self->parent, choice, visit_child, self);
+}
+
+static child_choice choice_for_step(const oc_staging *staging, const oc_staged_signal *survivor,
+                                    uint32_t step) {
+    const double own_hz = effective_hz(survivor), ratio = own_hz / staging->binaries.frequency_hz;
+    const double radius_s = radius_s_at(staging, fmin(own_hz, staging->finest_hz));
+    const double parent_radii = fmax(least_parent_radii, most_parent_radii * fmin(1, ratio));
+    const double reach_s =
+        hypot(parent_radii * radius_s_at(staging, own_hz), child_radii * radius_s);
+    return (child_choice){step - 1, step, reach_s, radius_s};
+}
+
+/* Returns the offset of the frequency that has the largest power. */
+static int find_best_offset(const family *self, const oc_block_sums *blocks, float *power) {
+    const uint32_t harmonics = 1U << self->level;
+    float powers[OC_FREQUENCY_OFFSETS];
+    self->follower->kernels->sum_powers(blocks, self->follower->rotations + harmonics, harmonics,
+                                        powers);
+    int best = 0;
+    *power = powers[0];
+    for (int offset = 1; offset < OC_FREQUENCY_OFFSETS; offset++) {
+        best = powers[offset] > *power ? offset : best;
+        *power = powers[offset] > *power ? powers[offset] : *power;
+    }
+    return best;
+}
+
+void oc_visit_first_children(const oc_follower *follower, const oc_staged_signal *survivor,
+                             oc_child_visitor *visit, void *context) {
+    visit_children(follower, survivor, choice_for_step(follower->staging, survivor, 1), visit,
+                   context);
+}
+
+static void note_power(family *self, const double weights[2], const oc_block_sums *blocks,
+                       double spin_hz) {
+    (void)weights, (void)spin_hz;
+    find_best_offset(self, blocks, self->outcome);
+}
+
+float oc_first_child_power(const oc_follower *follower, const oc_staged_signal *survivor,
+                           uint32_t plane, const float weights[2], oc_track_frame *frame) {
+    float power = 0;
+    family one = {follower, survivor, frame, survivor->level, note_power, &power};
+    start_family(&one, (child_choice){0, 1});
+    visit_child(&one, plane, (double[]){weights[0], weights[1]});
+    return power;
 }
 
 /* The best children of a step, best first. */
@@ -165,23 +230,13 @@ typedef struct {
 static void keep_if_good(family *self, const double weights[2], const oc_block_sums *blocks,
                          double spin_hz) {
     kept_children *kept = self->outcome;
-    const uint32_t harmonics = 1U << self->level;
-    float powers[OC_FREQUENCY_OFFSETS];
-    self->follower->kernels->sum_powers(blocks, self->follower->rotations + harmonics, harmonics,
-                                        powers);
-    int best = 0;
-    const float least = (float)(kept->threshold * self->noise_power);
-    bool passes = false;
-    for (int offset = 0; offset < OC_FREQUENCY_OFFSETS; offset++)
-        passes |= powers[offset] > least;
-    if (!passes)
+    float power;
+    const int best = find_best_offset(self, blocks, &power);
+    if (!(power > (float)(kept->threshold * self->noise_power)))
         return;
-    for (int offset = 1; offset < OC_FREQUENCY_OFFSETS; offset++)
-        best = powers[offset] > powers[best] ? offset : best;
     const double span_s = self->range.count * oc_segment_s(self->follower->staging);
-    const oc_staged_signal child =
-        child_of(self, weights, spin_hz + cycles_of_offset(self->level, best) / span_s, self->level,
-                 powers[best]);
+    const oc_staged_signal child = child_of(
+        self, weights, spin_hz + cycles_of_offset(self->level, best) / span_s, self->level, power);
     kept->count += kept->count < kept->capacity;
     uint32_t index = kept->count - 1;
     for (; index > 0 && kept->items[index - 1].sum < child.sum; index--)
@@ -193,13 +248,6 @@ static void keep_if_good(family *self, const double weights[2], const oc_block_s
 
 oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
                                     oc_track_frame *frame) {
-    const oc_staging *staging = follower->staging;
-    const double bank_hz = staging->binaries.frequency_hz, own_hz = effective_hz(survivor);
-    const double radius_s = radius_s_at(staging, fmin(own_hz, staging->finest_hz));
-    const double parent_error_s =
-        radius_s_at(staging, own_hz) *
-        fmin(most_parent_radii, fmax(least_parent_radii, most_parent_radii * own_hz / bank_hz));
-    const double reach_s = hypot(parent_error_s, child_radii * radius_s);
     kept_children parents = {{*survivor}, 1};
     for (uint32_t step = 1; step <= OC_STEPS; step++) {
         kept_children kept = {.capacity = step < OC_STEPS ? KEPT_CHILDREN : 1,
@@ -207,7 +255,7 @@ oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged
         for (uint32_t parent = 0; parent < parents.count; parent++)
             try_children(&(family){follower, &parents.items[parent], frame, survivor->level,
                                    keep_if_good, &kept},
-                         step - 1, step, reach_s, radius_s);
+                         choice_for_step(follower->staging, survivor, step));
         parents = kept;
     }
     return parents.items[0];
@@ -232,7 +280,7 @@ static oc_staged_signal refine_once(const oc_follower *follower, const oc_staged
     oc_staged_signal of_levels[OC_LEVELS] = {0}, best = {0};
     try_children(
         &(family){follower, signal, frame, signal->level + has_more, keep_best_binned, of_levels},
-        OC_STEPS, OC_STEPS, reach_s, radius_s);
+        (child_choice){OC_STEPS, OC_STEPS, reach_s, radius_s});
     for (const oc_staged_signal *child = of_levels; child < of_levels + OC_LEVELS; child++)
         if (child->sum > 0 &&
             (best.sum == 0 || oc_signal_significance(child) > oc_signal_significance(&best)))

@@ -3,7 +3,7 @@
 #define OC_FOLLOWER_H
 
 #include "demod/staged/branching.h"
-#include "demod/staged/track_sums.h"
+#include "demod/staged/track_frame.h"
 
 enum { OC_STEPS = 2 }; /* to three quarters of the series, and to the whole */
 
@@ -43,5 +43,14 @@ oc_staged_signal oc_refine_signal(const oc_follower *follower, const oc_staged_s
                                   oc_track_frame *frame);
 
 double oc_signal_significance(const oc_staged_signal *signal);
+
+/* These show the first step to a screen: a signal as a parent after so many steps, the children
+ * that a survivor has, and the largest power of one of them in the units of the spectra. */
+oc_track_parent oc_track_parent_of(const oc_follower *follower, const oc_staged_signal *signal,
+                                   uint32_t step);
+void oc_visit_first_children(const oc_follower *follower, const oc_staged_signal *survivor,
+                             oc_child_visitor *visit, void *context);
+float oc_first_child_power(const oc_follower *follower, const oc_staged_signal *survivor,
+                           uint32_t plane, const float weights[2], oc_track_frame *frame);
 
 #endif

@@ -46,10 +46,6 @@ static double cosine_of(const oc_known_signals *known, uint32_t phase) {
     return sine_of(known, phase + (1U << 30));
 }
 
-static uint32_t phase_of(double turns) {
-    return (uint32_t)(int64_t)((turns - (double)(int64_t)turns) * 0x1p32);
-}
-
 static void trace(const oc_staging *staging, const oc_staged_signal *signal, signal_track *track) {
     const double length_s = oc_segment_s(staging), start_s = oc_half_start_s(staging, signal->half);
     track->least_hz = INFINITY;
@@ -61,7 +57,7 @@ static void trace(const oc_staging *staging, const oc_staged_signal *signal, sig
         after_s = oc_emission_time_s(&signal->motion, time_s + length_s / 2);
         const double middle_s = oc_emission_time_s(&signal->motion, time_s);
         track->phases[segment] =
-            phase_of(signal->spin_hz * (before_s + 4 * middle_s + after_s) / 6);
+            oc_fixed_phase(signal->spin_hz * (before_s + 4 * middle_s + after_s) / 6);
         track->hz[segment] = signal->spin_hz * (after_s - before_s) / length_s;
         track->least_hz = fmin(track->least_hz, track->hz[segment]);
         track->most_hz = fmax(track->most_hz, track->hz[segment]);
@@ -94,7 +90,8 @@ static double leak(const oc_known_signals *known, line source, double amplitude,
         const double gap_cycles = length_s * fabs(source.harmonic * source.track->hz[segment] -
                                                   target.harmonic * target.track->hz[segment]);
         const double response =
-            gap_cycles < 0.1 ? 1 : sine_of(known, phase_of(gap_cycles / 2)) / (M_PI * gap_cycles);
+            gap_cycles < 0.1 ? 1
+                             : sine_of(known, oc_fixed_phase(gap_cycles / 2)) / (M_PI * gap_cycles);
         const uint32_t phase = source.harmonic * source.track->phases[segment] -
                                target.harmonic * target.track->phases[segment];
         re += response * cosine_of(known, phase);

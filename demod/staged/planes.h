@@ -6,6 +6,7 @@
 #ifndef OC_PLANES_H
 #define OC_PLANES_H
 
+#include "demod/staged/screen_layout.h"
 #include "demod/staged/short_spectra.h"
 #include "demod/templates/banks/phase_vectors.h"
 
@@ -17,11 +18,6 @@ typedef struct {
     oc_template_kind kind;
     double period_s, most_radius_lt_s; /* for orbits */
 } oc_plane;
-
-/* The two shapes in one segment: their mean delays, and the first two derivatives of those. */
-typedef struct {
-    float delay_s[2], speed_over_c[2], curvature_per_s[2];
-} oc_segment_shapes;
 
 /* Planes whose limits enclose the most come first. */
 typedef struct {

@@ -33,4 +33,9 @@ static inline double oc_energy_share(const oc_short_spectra *spectra, oc_segment
     return spectra->energy_before[range.first + range.count] - spectra->energy_before[range.first];
 }
 
+/* The mean power of noise in a sum of amplitudes over these segments. */
+static inline double oc_noise_power_in(const oc_short_spectra *spectra, oc_segment_range range) {
+    return spectra->noise_power * oc_energy_share(spectra, range);
+}
+
 #endif

@@ -107,21 +107,34 @@ typedef struct {
     oc_staged_signal *outcomes;
 } follow_up;
 
-static void follow_one(void *context, unsigned thread, uint32_t index) {
-    const follow_up *work = context;
-    const staged_engine *self = work->self;
-    const oc_survivor *survivor = &work->survivors.items[index];
+static oc_staged_signal signal_of(const staged_engine *self, const oc_survivor *survivor) {
     const oc_sizes *sizes = &self->parts.staging->half_sizes;
-    const oc_staged_signal signal = {
+    return (oc_staged_signal){
         self->parts.bank.templates[survivor->peak.template_id],
         sizes->method->peak_frequency_hz(sizes, survivor->level, &survivor->peak),
         half_of(self, survivor->peak.template_id), survivor->level, survivor->peak.sum};
-    work->outcomes[index] = oc_follow_survivor(&self->follower, &signal, &self->frames[thread]);
 }
 
-static oc_status follow_all(follow_up *work) {
-    OC_NEW(work->outcomes, work->survivors.count);
-    oc_parallel_for(work->self->parts.thread_count, work->survivors.count, follow_one, work);
+static void follow_one(void *context, unsigned thread, uint32_t index) {
+    const follow_up *work = context;
+    const oc_staged_signal survivor = work->outcomes[index];
+    if (survivor.sum > 0)
+        work->outcomes[index] =
+            oc_follow_survivor(&work->self->follower, &survivor, &work->self->frames[thread]);
+}
+
+/* With a screen, the survivors must all be of one half. */
+static oc_status follow_all(follow_up *work, oc_child_screen *screen) {
+    const staged_engine *self = work->self;
+    const uint32_t count = work->survivors.count, thread_count = self->parts.thread_count;
+    OC_NEW(work->outcomes, count);
+    for (uint32_t index = 0; index < count; index++)
+        work->outcomes[index] = signal_of(self, &work->survivors.items[index]);
+    if (screen)
+        OC_TRY(
+            oc_screen_survivors((oc_screening){screen, &self->follower, thread_count, self->frames},
+                                work->outcomes, count));
+    oc_parallel_for(thread_count, count, follow_one, work);
     return OC_OK;
 }
 
@@ -130,7 +143,7 @@ static oc_status follow_round(staged_engine *self, uint32_t template_count, oc_t
     oc_status status = oc_choose_survivors(self->parts.staging, &self->peaks, template_count,
                                            finalists, &work.survivors);
     if (status == OC_OK)
-        status = follow_all(&work);
+        status = follow_all(&work, self->parts.screen);
     for (uint32_t index = 0; status == OC_OK && index < work.survivors.count; index++) {
         oc_survivor *survivor = &work.survivors.items[index];
         survivor->peak.sum = work.outcomes[index].sum;
@@ -176,6 +189,13 @@ static oc_status plan(oc_engine *engine, const oc_task *task) {
     return OC_OK;
 }
 
+/* The rows do not depend on the screen, so a device that has no room for it costs only time. */
+static oc_status do_without_screen(staged_engine *self) {
+    oc_log(OC_LOG_WARNING, "%s; following the survivors on the CPU", oc_error_message());
+    self->parts.screen = NULL;
+    return OC_OK;
+}
+
 static oc_status load(oc_engine *engine, const oc_task *task) {
     staged_engine *self = (staged_engine *)engine;
     self->loaded_half = NO_HALF;
@@ -188,8 +208,11 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     OC_TRY(oc_dim_bright_lines(self->parts.staging, self->whitened, &self->dimmed));
     OC_TRY(oc_poll(task->poller));
     oc_free_pages(self->spectra.amplitudes);
-    return oc_make_short_spectra(self->parts.staging, early_series(self), self->parts.thread_count,
-                                 &self->spectra);
+    OC_TRY(oc_make_short_spectra(self->parts.staging, early_series(self), self->parts.thread_count,
+                                 &self->spectra));
+    oc_child_screen *screen = self->parts.screen;
+    const oc_status status = screen ? screen->load(screen, &self->follower) : OC_OK;
+    return status == OC_ERROR_DEVICE_MEMORY ? do_without_screen(self) : status;
 }
 
 static oc_status check(oc_engine *engine, const oc_template *motion) {
@@ -240,7 +263,7 @@ oc_status oc_open_staged_engine(oc_staged_parts parts, oc_engine **staged) {
 static oc_status make_shortlist(staged_engine *self, const oc_toplist *finalists,
                                 uint32_t most_templates, follow_up *work, oc_bank *shortlist) {
     OC_TRY(oc_list_survivors(finalists, &work->survivors));
-    OC_TRY(follow_all(work));
+    OC_TRY(follow_all(work, NULL));
     OC_TRY(oc_bank_append(shortlist, self->parts.bank.templates, 1)); /* which is at rest */
     OC_TRY(oc_make_shortlist(&self->follower, work->outcomes, work->survivors.count,
                              oc_min_u32(most_templates, LONGEST_SHORTLIST), self->frames,

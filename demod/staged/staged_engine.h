@@ -9,7 +9,7 @@
 
 #include "demod/candidates/template_peaks.h"
 #include "demod/search/backend.h"
-#include "demod/staged/track_sums.h"
+#include "demod/staged/child_screen.h"
 #include "demod/templates/bank.h"
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     oc_bank bank; /* the halves' bank, twice */
     oc_engine *engine;
     const oc_track_kernels *kernels;
+    oc_child_screen *screen; /* NULL if the CPU does all of the follow-up */
     uint32_t thread_count;
 } oc_staged_parts;
 

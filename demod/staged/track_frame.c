@@ -14,8 +14,8 @@ static double slope_weight_per_s(const oc_staging *staging, oc_segment_range ran
            (count * (count * count - 1) * oc_segment_s(staging));
 }
 
-/* The slope of the best line through the times of emission. */
-static double mean_rate(const oc_planes *planes, oc_track_parent parent) {
+/* That is the spin times the slope of the best line through the times of emission. */
+double oc_mean_observed_hz(const oc_planes *planes, oc_track_parent parent) {
     const oc_phase_space *space = &planes->space;
     const double first_delay_s = oc_delay_s(parent.motion, 0);
     double moment_s = 0;
@@ -28,13 +28,14 @@ static double mean_rate(const oc_planes *planes, oc_track_parent parent) {
         moment_s +=
             space->root_weights[node] * space->root_weights[node] * space->nodes[node] * lag_s;
     }
-    return 1 - 6 * moment_s / (parent.range.count * oc_segment_s(planes->staging));
+    return parent.spin_hz *
+           (1 - 6 * moment_s / (parent.range.count * oc_segment_s(planes->staging)));
 }
 
 double oc_start_track_frame(const oc_planes *planes, const oc_short_spectra *spectra,
                             oc_track_parent parent, oc_segment_range range, oc_track_frame *frame) {
     const oc_staging *staging = planes->staging;
-    const double observed_hz = parent.spin_hz * mean_rate(planes, parent);
+    const double observed_hz = oc_mean_observed_hz(planes, parent);
     frame->spectra = spectra;
     frame->segment_count = range.count;
     frame->observed_hz = (float)observed_hz;

@@ -12,6 +12,8 @@ typedef struct {
     oc_segment_range range;
 } oc_track_parent;
 
+double oc_mean_observed_hz(const oc_planes *planes, oc_track_parent parent);
+
 /* Fills in all but the shapes, for children that span `range`. Returns the parent's mean observed
  * frequency with more digits than the frame holds. */
 double oc_start_track_frame(const oc_planes *planes, const oc_short_spectra *spectra,

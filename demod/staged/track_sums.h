@@ -4,11 +4,8 @@
 #ifndef OC_TRACK_SUMS_H
 #define OC_TRACK_SUMS_H
 
+#include "demod/staged/screen_layout.h"
 #include "demod/staged/short_spectra.h"
-
-/* A range of segments is added up in equal blocks. Turning the blocks against each other then
- * tries several offsets of the frequency at little cost. */
-enum { OC_BLOCKS = 8, OC_FREQUENCY_OFFSETS = 8 };
 
 /* What the children of one parent in one plane share. The arrays hold the first segment of every
  * block, then the second of every block, and so on, so that each block is one lane of a vector. */
@@ -33,11 +30,6 @@ typedef struct {
         float re[OC_BLOCKS], im[OC_BLOCKS];
     } harmonics[OC_MOST_HARMONICS];
 } oc_block_sums;
-
-/* For one harmonic, the factor on each block that each offset of the frequency needs. */
-typedef struct {
-    float re[OC_BLOCKS][OC_FREQUENCY_OFFSETS], im[OC_BLOCKS][OC_FREQUENCY_OFFSETS];
-} oc_block_rotations;
 
 typedef struct {
     const char *name;

@@ -63,3 +63,10 @@ embed_cuda_code(oc_cuda_dedispersion_code ${architectures} ${ptx_flag}
                 SOURCE dedispersion.cu DEPENDS ${dedispersion})
 embed_code(oc_opencl_dedispersion_code SOURCE=kernels/device/dedispersion.cu ${dedispersion})
 add_to_library(oc_dedispersion_code oc_cuda_dedispersion_code.c oc_opencl_dedispersion_code.c)
+
+# So is the screen of a search in stages.
+set(child_screen child_screen.cu ${PROJECT_SOURCE_DIR}/demod/staged/screen_layout.h)
+embed_cuda_code(oc_cuda_child_screen_code ${architectures} ${ptx_flag}
+                SOURCE child_screen.cu DEPENDS ${child_screen})
+embed_code(oc_opencl_child_screen_code SOURCE=kernels/device/child_screen.cu ${child_screen})
+add_to_library(oc_child_screen_code oc_cuda_child_screen_code.c oc_opencl_child_screen_code.c)

@@ -1,4 +1,4 @@
-add_to_library(oc_staged_kernels track_kernels.c)
+add_to_library(oc_staged_kernels gpu_child_screen.c track_kernels.c)
 
 # Compiles the follow-up's loops for one instruction set; further arguments are compiler flags.
 function(add_track_kernels name)

@@ -8,7 +8,8 @@
 #endif
 
 enum { LANES = 8, MOST_ROWS = OC_MOST_SEGMENTS / LANES };
-_Static_assert((int)LANES == OC_BLOCKS && (int)LANES == OC_FREQUENCY_OFFSETS, "one lane for each");
+_Static_assert(LANES == OC_BLOCKS, "each block has a lane");
+_Static_assert(LANES == OC_FREQUENCY_OFFSETS, "each offset has a lane");
 
 typedef float reals __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t integers __attribute__((vector_size(4 * LANES), aligned(4), may_alias));

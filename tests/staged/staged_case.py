@@ -16,6 +16,9 @@ SPAN_S = COUNT * SAMPLE_S
 # The exhaustive bank for these limits has about 400 templates.
 ORBITS = ["-f", 200, "--pb-min", 80, "--pb-max", 320, "--mc-max", 1000, "--sin-i-max", 0.15]
 STAGED = ["-i", "a.dat", *ORBITS, "--staged"]
+# Their banks take no time to make. That of the halves has enough templates for several rounds.
+JERKS = ["-i", "a.dat", "-f", 200, "--acc-max", 250000, "--jerk-max", 20000, "--mismatch", 0.3]
+STAGED_JERKS = [*JERKS, "--staged"]
 # Each is a spin in Hz, a duty cycle, a signal-to-noise ratio and an orbit.
 FAINT = [
     (187.3, 0.3, 10, (85, 0.12, 1.0)),

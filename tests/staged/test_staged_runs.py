@@ -7,11 +7,19 @@ from pathlib import Path
 
 from harness import EXIT_FILE_KIND, EXIT_VALUE, TESTDATA, main, run
 from signals import read_table
-from staged_case import COUNT, FAINT, ORBITS, SAMPLE_S, SPAN_S, STAGED, StagedCase, np, observe
-
-# Their banks take no time to make. That of the halves has enough templates for several rounds.
-JERKS = ["-i", "a.dat", "-f", 200, "--acc-max", 250000, "--jerk-max", 20000, "--mismatch", 0.3]
-STAGED_JERKS = [*JERKS, "--staged"]
+from staged_case import (
+    COUNT,
+    FAINT,
+    JERKS,
+    ORBITS,
+    SAMPLE_S,
+    SPAN_S,
+    STAGED,
+    STAGED_JERKS,
+    StagedCase,
+    np,
+    observe,
+)
 
 
 class Sensitivity(StagedCase):

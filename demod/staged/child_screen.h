@@ -1,0 +1,36 @@
+/* Lets a GPU do the bulk of the follow-up. Nearly all of that work is the first step, which most
+ * survivors fail. So the GPU sums every child of that step, and the CPU then follows only the
+ * survivors that have a child near or above the threshold, exactly as it would have without it. */
+#ifndef OC_CHILD_SCREEN_H
+#define OC_CHILD_SCREEN_H
+
+#include "demod/staged/follower.h"
+
+/* The most in one call. This keeps a launch short on a slow card. */
+enum { OC_MOST_SCREENED_PARENTS = 1 << 13, OC_MOST_SCREENED_CHILDREN = 1 << 19 };
+
+/* A device that sums children. Each kind extends it, as the first member of its own state. */
+typedef struct oc_child_screen oc_child_screen;
+struct oc_child_screen {
+    /* Takes the follower's spectra, planes and rotations. */
+    oc_status (*load)(oc_child_screen *screen, const oc_follower *follower);
+    /* Gives each child's largest power over the offsets of its frequency, in the spectra's units.
+     */
+    oc_status (*run)(oc_child_screen *screen, oc_screened_step step,
+                     const oc_screened_parent *parents, uint32_t parent_count,
+                     const oc_screened_child *children, uint32_t child_count, float *powers);
+    void (*close)(oc_child_screen *screen);
+};
+
+typedef struct {
+    oc_child_screen *screen;
+    const oc_follower *follower;
+    uint32_t thread_count;
+    oc_track_frame *frame; /* room for checking the device's sums */
+} oc_screening;
+
+/* Sets the sum of each survivor to 0 if it is sure to fail its first step. They are all of one
+ * half. It fails with OC_ERROR_DEVICE_WRONG if a sum that it checks differs from the CPU's. */
+oc_status oc_screen_survivors(oc_screening screening, oc_staged_signal *survivors, uint32_t count);
+
+#endif

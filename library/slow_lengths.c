@@ -26,7 +26,9 @@ static uint32_t next_fast_count(const oc_settings *settings, const oc_sizes *siz
 
 void oc_warn_of_slow_length(const oc_planned_series *series) {
     const oc_sizes *sizes = &series->sizes;
+    /* A length that is quick but too short for the tuned FFT suits a library well enough. */
     if ((double)sizes->fft_length * series->bank.count < least_slow_points ||
+        oc_quick_fft_length(sizes->fft_length) == sizes->fft_length ||
         is_fast(&series->settings, sizes->sample_count, sizes->sample_us))
         return;
     /* A padding such as 1.3 spoils every length. */
@@ -43,6 +45,6 @@ void oc_warn_of_slow_length(const oc_planned_series *series) {
         snprintf(length, sizeof length, "pad the series with orbitcomb-tool convert --length %u",
                  count);
     oc_log(OC_LOG_WARNING,
-           "%s: an FFT of %u points makes this search many times slower than it could be; %s%s",
+           "%s: an FFT of %u points can make this search many times slower than need be; %s%s",
            series->name, sizes->fft_length, padding, length);
 }

@@ -30,9 +30,9 @@ class Convert(SeriesCase):
         return [code / scale for code in codes]
 
     def test_a_slow_length_is_named_and_padding_mends_it(self):
-        def warning(series, padding):
-            bank = ["-t", "bank", "--no-of-templates", 1, "--method", "brp4", "-P", padding]
-            said = self.search("-i", series, *bank, output=f"{series}-{padding}").stderr
+        def warning(series, padding, method="brp4"):
+            bank = ["-t", "bank", "--no-of-templates", 1, "--method", method, "-P", padding]
+            said = self.search("-i", series, *bank, output=f"{series}-{padding}-{method}").stderr
             return "".join(line for line in said.splitlines() if "times slower" in line)
 
         options = ["--samples", 120001, "--bank", "bank", "--templates", 500]
@@ -43,6 +43,9 @@ class Convert(SeriesCase):
         self.assertEqual(padded, plain + [0] * 11071)
         self.assertEqual(warning("b.binary", 3), "")
         self.assertRegex(warning("b.binary", 1.3), "; give --padding 1.5$")
+        options = ["--samples", 16384, "--bank", "bank", "--templates", 2000]
+        self.succeed(TOOL, "synth", "-o", "short.dat", *options)
+        self.assertEqual(warning("short.dat", 2, "precise"), "")
         shorter = ["convert", "-i", "a.dat", "-o", "c.bin4", "--length", 120000]
         self.assert_refused(TOOL, shorter, EXIT_VALUE, "--length", "120001")
 

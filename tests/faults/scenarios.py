@@ -95,7 +95,10 @@ SCENARIOS = [
         "audit precise",
         f"orbitcomb-validator audit --full ../precise.cand {SETTINGS} {SERIES}",
     ),
-    validator(f"audit ../brp4.gz --witness-file ../brp4.wit {SETTINGS} {WORKUNIT}"),
+    # Chance would choose the reference now and then, and the verdict would say so.
+    validator(
+        f"audit ../brp4.gz --recompute-on cpu --witness-file ../brp4.wit {SETTINGS} {WORKUNIT}"
+    ),
     tool("synth --samples 4096 -o a.bin4 --tone 60,1 --bank bank --zaplist zap", "a.bin4 bank zap"),
     Scenario("synth .dat", "orbitcomb-tool synth --samples 4096 -o a.dat", "a.dat a.inf"),
     tool("info ../a.bin4 ../a.dat"),

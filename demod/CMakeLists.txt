@@ -2,7 +2,7 @@ add_to_library(oc_demod
   selection.c sizes.c sky.c
   templates/acceleration.c templates/bank.c templates/orbit.c templates/template.c
   templates/banks/acceleration_bank.c templates/banks/coverage_sampler.c templates/banks/design.c
-  templates/banks/kd_tree.c templates/banks/orbit_bank.c templates/banks/orbit_fit.c
+  templates/banks/ellipse_bank.c templates/banks/kd_tree.c templates/banks/orbit_bank.c templates/banks/orbit_fit.c
   templates/banks/phase_vectors.c templates/banks/placement.c templates/banks/priors.c
   templates/banks/request.c templates/banks/template_index.c
   resampling/fixed_map_setup.c resampling/float_map_setup.c

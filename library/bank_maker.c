@@ -25,6 +25,8 @@ oc_status oc_make_bank(oc_bank_maker *maker, const oc_bank_request *binaries,
         oc_design_bank(binaries, thread_count, maker->poller, &maker->bank, &coverage);
     if (status != OC_OK)
         maker->bank.count = 0;
+    else if (oc_wants_ellipses(binaries))
+        oc_log(OC_LOG_INFO, "It has %u", maker->bank.count);
     else if (oc_wants_orbits(binaries))
         oc_log(OC_LOG_INFO, "It has %u, and covers %.1f%% of orbits by the metric and %.1f%% flat",
                maker->bank.count, 100 * coverage.by_metric, 100 * coverage.flat);

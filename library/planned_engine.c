@@ -56,6 +56,8 @@ oc_status oc_list_planned_peaks(const oc_planned_engine *planned, const oc_plann
 
 oc_status oc_count_planned_trials(const oc_planned_series *series, const oc_bank *searched,
                                   oc_trials_cache *cache) {
-    return series->is_staged ? oc_estimate_trials_once(&series->sizes, &series->binaries, cache)
-                             : oc_count_trials_once(&series->sizes, searched, cache);
+    return series->is_staged
+               ? oc_estimate_trials_once(&series->sizes, &series->binaries,
+                                         series->staging.exhaustive_template_count, cache)
+               : oc_count_trials_once(&series->sizes, searched, cache);
 }

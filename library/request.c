@@ -49,6 +49,7 @@ static const setting settings[] = {
     {"coverage", REAL, FIELD(binaries.coverage), "--coverage", 0.1, 0.999},
     {"tobs", DURATION, FIELD(binaries.observation_s), "--tobs", 1e-6, 1e8},
     {"staged", SWITCH, FIELD(is_staged), "--staged"},
+    {"ecc-max", REAL, FIELD(binaries.most_eccentricity), "--ecc-max", 0, 0.9},
     {"staged-loss", REAL, FIELD(staged_loss), "--staged-loss", 0.002, 0.5},
     {"template-bank-file", TEXT, FIELD(bank_path)},
     {"zaplist-file", TEXT, FIELD(zaplist_path)},
@@ -226,6 +227,9 @@ oc_status oc_bank_request_of(const oc_request *request, oc_bank_request *binarie
     const oc_method *method =
         request->settings.method ? request->settings.method : oc_general_method;
     *binaries = request->binaries;
+    if (oc_wants_ellipses(binaries))
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "--ecc-max is for a search with --staged, and not for a bank");
     if (binaries->frequency_hz == 0)
         binaries->frequency_hz = fmax(1e-3, oc_settings_for(request, method).max_frequency_hz);
     return oc_complete_bank_request(binaries);

@@ -136,10 +136,11 @@ static oc_status complete_binaries(const oc_search_plan *plan, oc_planned_series
         plan->settings.method->adopt_template(&member->sizes, &sample) != OC_OK)
         return OC_FAIL(OC_ERROR_VALUE, "a template of --acc-max or --jerk-max: %s",
                        oc_error_message());
-    /* A bank of orbits alone includes the padding, since its Search hash may not change. */
+    /* A whole bank of orbits alone includes the padding, since its Search hash may not change. */
     if (binaries->observation_s == 0)
-        binaries->observation_s = oc_wants_accelerations(binaries) ? oc_unpadded_s(member)
-                                                                   : oc_duration_s(&member->sizes);
+        binaries->observation_s = oc_wants_accelerations(binaries) || plan->request.is_staged
+                                      ? oc_unpadded_s(member)
+                                      : oc_duration_s(&member->sizes);
     const double nyquist_hz = 0.5e6 / member->sizes.sample_us;
     binaries->frequency_hz = fmax(1e-3, fmin(member->settings.max_frequency_hz, nyquist_hz));
     OC_TRY(oc_complete_bank_request(binaries));
@@ -226,8 +227,9 @@ static oc_status open_banks(oc_search_plan *plan, oc_bank_maker *maker) {
         return OC_FAIL(OC_ERROR_VALUE,
                        "--template-bank-file names a bank and --%s asks for a new one; drop either",
                        physical);
-    if (request->staged_loss != 0 && !request->is_staged)
-        return OC_FAIL(OC_ERROR_VALUE, "--staged-loss needs --staged");
+    if ((request->staged_loss != 0 || oc_wants_ellipses(&request->binaries)) && !request->is_staged)
+        return OC_FAIL(OC_ERROR_VALUE, "--%s needs --staged",
+                       request->staged_loss != 0 ? "staged-loss" : "ecc-max");
     if (request->is_staged && !physical)
         return OC_FAIL(OC_ERROR_VALUE, "--staged needs --pb-min or --acc-max, and takes no bank");
     if (physical)

@@ -37,6 +37,7 @@ class Search:
     mismatch: float = 0.3
     copies: int = 1  # of each template, a little apart
     is_staged: bool = False
+    eccentricity: float = 0
 
 
 SEARCHES = {
@@ -53,6 +54,7 @@ SEARCHES = {
 STAGED_SEARCHES = {
     "staged": Search(100, 2, width_rad=380, is_staged=True),
     "staged-fast": Search(500, 2, width_rad=380, is_staged=True),
+    "staged-eccentric": Search(100, 2, width_rad=1500, is_staged=True, eccentricity=0.6),
     "staged-small": Search(100, 2, width_rad=40, is_staged=True),
 }
 
@@ -82,12 +84,12 @@ def write_bank(search: Search, length_s: float, path: Path) -> int:
 
 
 def staged_options(search: Search, length_s: float) -> list[str]:
-    """Orbits of 2.5 to 10 times the data's length. Only a very heavy companion gives so short a
-    series the search's width."""
-    period_s = 2.5 * length_s
+    """Circles of 2.5 to 10 times the data's length, or ellipses of 15 to 60 times. Only a very
+    heavy companion gives so short a series the search's width."""
+    period_s = (15 if search.eccentricity else 2.5) * length_s
     widest_lt_s = 1000 * (4.925490947e-6 * (period_s / 2 / math.pi / 1001.2) ** 2) ** (1 / 3)
     alpha = search.width_rad / (2 * math.pi * search.frequency_hz * widest_lt_s)
-    periods = f"--pb-min {period_s} --pb-max {4 * period_s}"
+    periods = f"--pb-min {period_s} --pb-max {4 * period_s} --ecc-max {search.eccentricity}"
     return f"--staged {periods} --mc-max 1000 --alpha {alpha}".split()
 
 

@@ -60,6 +60,7 @@ oc_option_group oc_staged_options(oc_request *request) {
     static const oc_option_group group = {{
         {0, "staged", .help = "search halves first, and follow what stands out in them"},
         {0, "staged-loss", "SHARE", "of the faintest pulsars that the halves may miss (0.05)"},
+        {0, "ecc-max", "E", "largest eccentricity of the orbits, for --staged (0)"},
     }};
     return bind_to(request, group);
 }

@@ -6,9 +6,6 @@
 
 enum { REMEMBERED_PLANES = 64 };
 
-/* Where the data hardly tell a plane's points apart, the limits must decide where the children go.
- * So the squared weights count too, with this share of a squared reach or radius. */
-static const double limit_weight = 0.25;
 /* With this covering radius in a plane, the children are as dense as a bank's templates. */
 static const double in_plane_radius_share = 0.92;
 /* A child may lie this many radii beyond the limits, to cover the motions just within them. */
@@ -38,18 +35,14 @@ static const double *vectors_of(const oc_branching *branching, const oc_plane_ve
     return vectors->vectors + 2 * (size_t)plane * branching->planes->space.node_count;
 }
 
-static oc_form widened(oc_form form, double distance_s) {
-    const double added = limit_weight * distance_s * distance_s;
-    return (oc_form){form.xx + added, form.xy, form.yy + added};
-}
-
 /* An ellipse in a plane, which holds the points that are within both the reach and the limits. */
 typedef struct {
     uint32_t plane;
     double overlaps[2]; /* of the parent's vector with the shapes' */
     double centre[2];
     oc_form form;
-    double edge; /* the value of the form there */
+    double edge;          /* the value of the form there */
+    double corners[4][2]; /* of a box around it */
 } region;
 
 static bool find_region(const oc_branching *branching, double parent_norm, uint32_t plane,
@@ -61,31 +54,44 @@ static bool find_region(const oc_branching *branching, double parent_norm, uint3
         x += branching->parent_vector[node] * shapes[node];
         y += branching->parent_vector[node] * shapes[space->node_count + node];
     }
-    const oc_form form = widened(branching->of_parent->metrics[plane], branching->reach_s),
+    const oc_form form = oc_widened_form(branching->of_parent->metrics[plane], branching->reach_s),
                   inverse = oc_inverse_form(form);
     const double corner2 = branching->planes->items[plane].kind == OC_TEMPLATE_ORBIT ? 1 : 2;
     *found = (region){plane,
                       {x, y},
                       {inverse.xx * x + inverse.xy * y, inverse.xy * x + inverse.yy * y},
                       form,
-                      branching->reach_s * branching->reach_s * (1 + limit_weight * corner2) -
+                      branching->reach_s * branching->reach_s * (1 + oc_limit_weight * corner2) -
                           (parent_norm - oc_form_at(inverse, x, y))};
-    return found->edge > 0;
+    if (!(found->edge > 0))
+        return false;
+    /* The box follows the rows of constant second weight, so it is slanted as the ellipse is. */
+    const double width = sqrt(found->edge / form.xx), height = sqrt(found->edge * inverse.yy);
+    for (int corner = 0; corner < 4; corner++) {
+        const double up = corner & 2 ? height : -height;
+        found->corners[corner][0] =
+            found->centre[0] + (corner & 1 ? width : -width) - up * form.xy / form.xx;
+        found->corners[corner][1] = found->centre[1] + up;
+    }
+    return true;
 }
 
 /* Whether the whole region is so close to another plane that the children there stand for it. */
 static bool is_near_plane(const oc_branching *branching, const region *area, uint32_t other) {
-    const oc_plane_vectors *vectors = branching->of_children;
-    const oc_form distance2 =
-        oc_distance_between_planes(branching->planes, vectors_of(branching, vectors, area->plane),
-                                   vectors->metrics[area->plane],
-                                   vectors_of(branching, vectors, other), vectors->metrics[other]);
-    const oc_form inverse = oc_inverse_form(area->form);
-    const double width = sqrt(area->edge * inverse.xx), height = sqrt(area->edge * inverse.yy);
+    const oc_planes *planes = branching->planes;
+    const oc_form *metrics = branching->of_children->metrics;
+    const double *own_vectors = vectors_of(branching, branching->of_children, area->plane),
+                 *other_vectors = vectors_of(branching, branching->of_children, other);
     const double spacing_s = oc_plane_spacing_in_radii * branching->radius_s;
+    /* The limits of circles lie within those of the planes before them, but not those of ellipses.
+     */
+    if (oc_wants_ellipses(&planes->staging->binaries))
+        return oc_plane_covers(planes, own_vectors, metrics[area->plane], other_vectors,
+                               metrics[other], area->corners, spacing_s);
+    const oc_form distance2 = oc_distance_between_planes(planes, own_vectors, metrics[area->plane],
+                                                         other_vectors, metrics[other]);
     for (int corner = 0; corner < 4; corner++) {
-        const double x = area->centre[0] + (corner & 1 ? width : -width),
-                     y = area->centre[1] + (corner & 2 ? height : -height);
+        const double x = area->corners[corner][0], y = area->corners[corner][1];
         if (oc_form_at(distance2, x, y) > spacing_s * spacing_s * fmax(1, x * x + y * y))
             return false;
     }
@@ -108,7 +114,7 @@ static bool is_child(const oc_branching *branching, double parent_norm, const re
  * any of its points is a child. */
 static bool visit_region(const oc_branching *branching, double parent_norm, const region *area) {
     const double radius_s = in_plane_radius_share * branching->radius_s;
-    const oc_form metric = widened(branching->of_children->metrics[area->plane], radius_s),
+    const oc_form metric = oc_widened_form(branching->of_children->metrics[area->plane], radius_s),
                   inverse = oc_inverse_form(metric), form = area->form;
     const double step = sqrt(3 / metric.xx) * radius_s,
                  row_step = 1.5 * sqrt(inverse.yy) * radius_s;

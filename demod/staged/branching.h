@@ -31,7 +31,7 @@ typedef struct {
 } oc_branching;
 
 /* The children's planes are this many radii apart. */
-static const double oc_plane_spacing_in_radii = 1.4;
+static const double oc_plane_spacing_in_radii = 1.3;
 
 void oc_branch(const oc_branching *branching);
 

@@ -1,12 +1,21 @@
 #include "demod/staged/planes.h"
 
+#include "demod/templates/banks/ellipse_bank.h"
 #include "wrappers/os/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The periods of neighbouring planes differ by at most this share, however close the planes are.
  * The second share is the step with which their distance is measured. */
 static const double most_period_step = 0.25, trial_period_step = 1e-3;
+
+enum { DRAWS_IN_ROUND = 500, MOST_ELLIPSE_PLANES = 4096 };
+
+/* The limits of ellipses differ from plane to plane. Each plane's are widened by this factor, so
+ * that it can stand for its neighbours. Planes are drawn until only the second share of them is
+ * new. */
+static const double ellipse_limit_factor = 1.25, least_new_share = 0.02;
 
 static double middle_s(const oc_planes *planes) {
     return oc_half_start_s(planes->staging, 1);
@@ -20,6 +29,13 @@ oc_template oc_plane_template(const oc_planes *planes, const oc_plane *plane,
         return oc_acceleration_template(
             (oc_acceleration){weights[0] * binaries->most_acceleration_m_s2,
                               weights[1] * binaries->most_jerk_m_s3, epoch_s});
+    const double periastron_rad = M_PI + atan2(weights[1], weights[0]);
+    if (plane->eccentricity > 0)
+        return oc_orbit_template((oc_orbit){plane->period_s,
+                                            plane->most_radius_lt_s * hypot(weights[0], weights[1]),
+                                            plane->middle_anomaly_rad + M_PI + periastron_rad -
+                                                2 * M_PI * epoch_s / plane->period_s,
+                                            plane->eccentricity, periastron_rad});
     return oc_orbit_template(
         (oc_orbit){plane->period_s, plane->most_radius_lt_s * hypot(weights[0], weights[1]),
                    atan2(weights[0], weights[1]) - 2 * M_PI * epoch_s / plane->period_s});
@@ -58,14 +74,48 @@ oc_form oc_plane_metric(const oc_planes *planes, const double *vectors) {
                      oc_vector_dot(space, second, second)};
 }
 
+static void find_overlaps(const oc_phase_space *space, const double *vectors,
+                          const double *other_vectors, double overlaps[2][2]) {
+    const double *second = vectors + space->node_count,
+                 *other_second = other_vectors + space->node_count;
+    double xx = 0, xy = 0, yx = 0, yy = 0;
+    for (uint32_t node = 0; node < space->node_count; node++) {
+        xx += vectors[node] * other_vectors[node];
+        xy += vectors[node] * other_second[node];
+        yx += second[node] * other_vectors[node];
+        yy += second[node] * other_second[node];
+    }
+    memcpy(overlaps, (double[2][2]){{xx, xy}, {yx, yy}}, sizeof(double[2][2]));
+}
+
+bool oc_plane_covers(const oc_planes *planes, const double *vectors, oc_form metric,
+                     const double *other_vectors, oc_form other_metric, const double points[4][2],
+                     double distance_s) {
+    double overlaps[2][2];
+    find_overlaps(&planes->space, vectors, other_vectors, overlaps);
+    const oc_form inverse = oc_inverse_form(oc_widened_form(other_metric, distance_s));
+    for (int point = 0; point < 4; point++) {
+        const double *given = points[point];
+        const double size2 = given[0] * given[0] + given[1] * given[1];
+        const double shrink = size2 > 1 ? 1 / sqrt(size2) : 1;
+        const double x = shrink * given[0], y = shrink * given[1];
+        const double along = x * overlaps[0][0] + y * overlaps[1][0],
+                     across = x * overlaps[0][1] + y * overlaps[1][1];
+        const double u = inverse.xx * along + inverse.xy * across,
+                     v = inverse.xy * along + inverse.yy * across;
+        const double kept = u * u + v * v > 1 ? 1 / sqrt(u * u + v * v) : 1;
+        if (oc_form_at(metric, x, y) - 2 * kept * (u * along + v * across) +
+                kept * kept * oc_form_at(other_metric, u, v) >
+            distance_s * distance_s)
+            return false;
+    }
+    return true;
+}
+
 oc_form oc_distance_between_planes(const oc_planes *planes, const double *vectors, oc_form metric,
                                    const double *other_vectors, oc_form other_metric) {
-    const oc_phase_space *space = &planes->space;
     double overlaps[2][2];
-    for (size_t shape = 0; shape < 2; shape++)
-        for (size_t other = 0; other < 2; other++)
-            overlaps[shape][other] = oc_vector_dot(space, vectors + shape * space->node_count,
-                                                   other_vectors + other * space->node_count);
+    find_overlaps(&planes->space, vectors, other_vectors, overlaps);
     const oc_form inverse = oc_inverse_form(other_metric);
     const double *x = overlaps[0], *y = overlaps[1];
     return (oc_form){metric.xx - oc_form_at(inverse, x[0], x[1]),
@@ -108,30 +158,92 @@ static int wider_first(const void *first, const void *second) {
     return (a->plane.period_s > b->plane.period_s) - (a->plane.period_s < b->plane.period_s);
 }
 
-static oc_status add_orbits(oc_planes *planes, double spacing_s) {
+static measured_plane measured(oc_plane plane, oc_form metric) {
+    return (measured_plane){plane, sqrt(metric.xx * metric.yy - metric.xy * metric.xy)};
+}
+
+static oc_status too_many_planes(void) {
+    return OC_FAIL(OC_ERROR_VALUE,
+                   "--staged would have to try too many kinds of orbit; narrow the range from "
+                   "--pb-min to --pb-max, or lower --f-max, --mc-max or --ecc-max");
+}
+
+static oc_status add_circles(oc_planes *planes, double spacing_s, measured_plane *found) {
     const oc_bank_request *binaries = &planes->staging->binaries;
-    measured_plane *found;
-    OC_NEW(found, OC_MOST_PLANES);
-    bool is_complete = false;
-    for (double period_s = binaries->least_period_s;
-         !is_complete && planes->count < OC_MOST_PLANES;) {
+    for (double period_s = binaries->least_period_s; planes->count < OC_MOST_PLANES;) {
         const oc_plane plane = plane_of_orbits(planes, period_s);
         double vectors[2 * OC_MAX_NODES];
-        const oc_form metric = whole_metric(planes, &plane, vectors);
-        found[planes->count++] = (measured_plane){plane, sqrt(metric.xx * metric.yy)};
-        is_complete = period_s == binaries->most_period_s;
+        found[planes->count++] = measured(plane, whole_metric(planes, &plane, vectors));
+        if (period_s == binaries->most_period_s)
+            return OC_OK;
         period_s = fmin(binaries->most_period_s, next_period_s(planes, &plane, spacing_s));
     }
+    return too_many_planes();
+}
+
+/* The planes of ellipses so far, with room for one more. */
+typedef struct {
+    gsl_rng *generator;
+    uint32_t count;
+    double *vectors;
+    oc_form *metrics;
+} ellipse_planes;
+
+/* Draws a plane, and keeps it unless an earlier one covers its limits. */
+static void offer_ellipses(oc_planes *planes, double distance_s, ellipse_planes *kept,
+                           measured_plane *found) {
+    const oc_orbit orbit = oc_draw_ellipse(&planes->space.request, kept->generator);
+    if (orbit.eccentricity == 0)
+        return;
+    oc_plane plane = plane_of_orbits(planes, orbit.period_s);
+    plane.most_radius_lt_s *= ellipse_limit_factor;
+    plane.eccentricity = orbit.eccentricity;
+    plane.middle_anomaly_rad = orbit.phase_rad - M_PI - orbit.periastron_rad +
+                               2 * M_PI * middle_s(planes) / orbit.period_s;
+    const size_t length = 2 * (size_t)planes->space.node_count;
+    double *vectors = kept->vectors + kept->count * length;
+    const oc_form metric = kept->metrics[kept->count] = whole_metric(planes, &plane, vectors);
+    const double edge = 1 / ellipse_limit_factor, slant = M_SQRT1_2 * edge;
+    const double points[4][2] = {{edge, 0}, {0, edge}, {slant, slant}, {slant, -slant}};
+    for (size_t other = 0; other < kept->count; other++)
+        if (oc_plane_covers(planes, vectors, metric, kept->vectors + other * length,
+                            kept->metrics[other], points, distance_s))
+            return;
+    kept->count++;
+    found[planes->count++] = measured(plane, metric);
+}
+
+static oc_status draw_ellipses(oc_planes *planes, double distance_s, ellipse_planes *kept,
+                               measured_plane *found) {
+    const size_t room = MOST_ELLIPSE_PLANES + DRAWS_IN_ROUND;
+    OC_NEW(kept->vectors, room * 2 * planes->space.node_count);
+    OC_NEW(kept->metrics, room);
+    OC_TRY(oc_new_generator(planes->space.request.seed, &kept->generator));
+    while (kept->count < MOST_ELLIPSE_PLANES && planes->count + DRAWS_IN_ROUND <= OC_MOST_PLANES) {
+        const uint32_t old_count = kept->count;
+        for (int draw = 0; draw < DRAWS_IN_ROUND; draw++)
+            offer_ellipses(planes, distance_s, kept, found);
+        if (kept->count - old_count <= least_new_share * DRAWS_IN_ROUND)
+            return OC_OK;
+    }
+    return too_many_planes();
+}
+
+static oc_status add_orbits(oc_planes *planes, double spacing_s) {
+    measured_plane *found;
+    OC_NEW(found, OC_MOST_PLANES);
+    ellipse_planes kept = {0};
+    oc_status status = add_circles(planes, spacing_s, found);
+    if (status == OC_OK && oc_wants_ellipses(&planes->staging->binaries))
+        status = draw_ellipses(planes, spacing_s, &kept, found);
     qsort(found, planes->count, sizeof *found, wider_first);
     for (uint32_t index = 0; index < planes->count; index++)
         planes->items[index] = found[index].plane;
+    gsl_rng_free(kept.generator);
+    free(kept.vectors);
+    free(kept.metrics);
     free(found);
-    if (is_complete)
-        return OC_OK;
-    return OC_FAIL(OC_ERROR_VALUE,
-                   "--staged would have to try over %d orbital periods; narrow the range from "
-                   "--pb-min to --pb-max, or lower --f-max or --mc-max",
-                   OC_MOST_PLANES);
+    return status;
 }
 
 /* A parabola through the delays at a segment's edges and middle gives all three values. */

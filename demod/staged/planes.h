@@ -1,8 +1,9 @@
 /* The motions that a search in stages tries, as a list of planes.
  *
  * The delay of a circular orbit is a weighted sum of a cosine and a sine, so the orbits of one
- * period form a plane, with the two weights as its coordinates. Accelerations and jerks form one
- * more plane, of a square and a cube. The two functions of a plane are its *shapes*. */
+ * period form a plane, with the two weights as its coordinates. So do ellipses of one period,
+ * eccentricity and time of periastron. Accelerations and jerks form one more plane, of a square and
+ * a cube. The two functions of a plane are its *shapes*. */
 #ifndef OC_PLANES_H
 #define OC_PLANES_H
 
@@ -16,7 +17,8 @@ enum { OC_MOST_PLANES = 16384 };
  * square for accelerations. */
 typedef struct {
     oc_template_kind kind;
-    double period_s, most_radius_lt_s; /* for orbits */
+    double period_s, most_radius_lt_s;       /* for orbits */
+    double eccentricity, middle_anomaly_rad; /* the mean anomaly in the middle of the series */
 } oc_plane;
 
 /* Planes whose limits enclose the most come first. */
@@ -28,8 +30,9 @@ typedef struct {
     oc_segment_shapes *shapes; /* for each plane in turn, those of every segment */
 } oc_planes;
 
-/* Neighbouring planes of orbits are at most `spacing_s` apart, as the standard deviation of the
- * difference in delay. Free the planes in any case. */
+/* Neighbouring planes of circles are at most `spacing_s` apart, as the standard deviation of the
+ * difference in delay, and nearly all ellipses are within that of a plane. Free the planes in any
+ * case. */
 oc_status oc_make_planes(const oc_staging *staging, double spacing_s, oc_planes *planes);
 void oc_planes_free(oc_planes *planes);
 
@@ -69,11 +72,26 @@ static inline oc_form oc_inverse_form(oc_form form) {
     return (oc_form){form.yy / determinant, -form.xy / determinant, form.xx / determinant};
 }
 
+/* Where the data hardly tell a plane's points apart, the limits must decide among them. So the
+ * squared weights count too, with this share of the squared distance that matters. */
+static const double oc_limit_weight = 0.25;
+
+static inline oc_form oc_widened_form(oc_form form, double distance_s) {
+    const double added = oc_limit_weight * distance_s * distance_s;
+    return (oc_form){form.xx + added, form.xy, form.yy + added};
+}
+
 /* The squared length of a point's phase vector, from the vectors of its plane's shapes. */
 oc_form oc_plane_metric(const oc_planes *planes, const double *vectors);
 
 /* The squared distance of a point of one plane from the whole of another. */
 oc_form oc_distance_between_planes(const oc_planes *planes, const double *vectors, oc_form metric,
                                    const double *other_vectors, oc_form other_metric);
+
+/* Whether each of these points of a plane is within `distance_s` of a point of another that is
+ * within that one's limits. Points outside the unit circle count as if they were on it. */
+bool oc_plane_covers(const oc_planes *planes, const double *vectors, oc_form metric,
+                     const double *other_vectors, oc_form other_metric, const double points[4][2],
+                     double distance_s);
 
 #endif

@@ -32,8 +32,9 @@ static oc_template from_series_start(const oc_staging *staging, const oc_staged_
     switch (motion.kind) {
     case OC_TEMPLATE_ORBIT: {
         const double turns = orbit->phase_rad / (2 * M_PI) + start_s / orbit->period_s;
-        return oc_orbit_template(oc_circle_as_printed(
-            (oc_orbit){orbit->period_s, orbit->radius_lt_s, 2 * M_PI * (turns - floor(turns))}));
+        return oc_orbit_template(oc_orbit_as_printed(
+            (oc_orbit){orbit->period_s, orbit->radius_lt_s, 2 * M_PI * (turns - floor(turns)),
+                       orbit->eccentricity, orbit->periastron_rad}));
     }
     case OC_TEMPLATE_ACCELERATION:
         return oc_acceleration_template(

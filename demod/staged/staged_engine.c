@@ -271,6 +271,8 @@ static oc_status make_shortlist(staged_engine *self, const oc_toplist *finalists
     const oc_sizes *sizes = &self->task.sizes;
     for (uint32_t id = 0; id < shortlist->count; id++)
         OC_TRY(sizes->method->adopt_template(sizes, &shortlist->templates[id]));
+    oc_log(OC_LOG_DEBUG, "the follow-up has %u segments and %u planes",
+           self->parts.staging->segment_count, self->follower.planes.count);
     oc_log(OC_LOG_DEBUG, "this run followed %.0f survivors; %u finalists give %u templates",
            (double)self->survivor_count, work->survivors.count, shortlist->count);
     return OC_OK;

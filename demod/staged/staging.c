@@ -27,7 +27,8 @@ static double most_curvature_per_s(const oc_bank_request *binaries) {
         oc_light_speed_m_s;
     if (!oc_wants_orbits(binaries))
         return accelerated;
-    return fmax(accelerated, oc_most_radius_lt_s(binaries, period_s) * pow(2 * M_PI / period_s, 2));
+    return fmax(accelerated, oc_most_radius_lt_s(binaries, period_s) *
+                                 pow(2 * M_PI / period_s / (1 - binaries->most_eccentricity), 2));
 }
 
 /* The follow-up leaves out the sums above `top_hz`, and may spend their trials on a finer choice of
@@ -141,6 +142,7 @@ uint64_t oc_staging_hash(uint64_t seed, const oc_staging *staging) {
                               binaries->most_acceleration_m_s2,
                               binaries->most_jerk_m_s3,
                               binaries->mismatch,
-                              binaries->coverage};
+                              binaries->coverage,
+                              binaries->most_eccentricity};
     return oc_hash(seed, numbers, sizeof numbers);
 }

@@ -47,9 +47,10 @@ static double as_printed(double value) {
     return rint(value * 1e12) / 1e12;
 }
 
-oc_orbit oc_circle_as_printed(oc_orbit orbit) {
+oc_orbit oc_orbit_as_printed(oc_orbit orbit) {
     return (oc_orbit){as_printed(orbit.period_s), as_printed(orbit.radius_lt_s),
-                      as_printed(orbit.phase_rad)};
+                      as_printed(orbit.phase_rad), as_printed(orbit.eccentricity),
+                      as_printed(orbit.periastron_rad)};
 }
 
 static oc_status check_circle(double period_s, double radius_lt_s, double phase_rad) {

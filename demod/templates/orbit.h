@@ -25,8 +25,8 @@ double oc_projected_radius_lt_s(double period_s, double pulsar_suns, double comp
 /* Refuses an orbit that is faster than light, or past the limits of single precision. */
 oc_status oc_check_orbit(const oc_orbit *orbit);
 
-/* A circular orbit with the twelve decimals that banks and rows print. */
-oc_orbit oc_circle_as_printed(oc_orbit orbit);
+/* The orbit with the twelve decimals that banks and rows print. */
+oc_orbit oc_orbit_as_printed(oc_orbit orbit);
 
 /* A circle has no periastron, and equal orbits must hash alike. */
 static inline oc_orbit oc_canonical_orbit(oc_orbit orbit) {

@@ -1,7 +1,7 @@
 #include "demod/trials/estimated_trials.h"
 
 #include "demod/generator.h"
-#include "demod/templates/banks/design.h"
+#include "demod/templates/banks/ellipse_bank.h"
 #include "demod/templates/banks/priors.h"
 #include "wrappers/hash.h"
 #include "wrappers/os/memory.h"
@@ -23,8 +23,9 @@ static oc_status draw_templates(const oc_bank_request *request, gsl_rng *generat
     OC_NEW(sample->templates, sample->count);
     for (uint32_t id = 0; id < sample->count; id++) {
         if (oc_wants_orbits(request)) {
-            sample->templates[id] =
-                oc_orbit_template(oc_draw_orbit(&priors, OC_PRIOR_METRIC, generator));
+            sample->templates[id] = oc_orbit_template(
+                oc_wants_ellipses(request) ? oc_draw_ellipse(request, generator)
+                                           : oc_draw_orbit(&priors, OC_PRIOR_METRIC, generator));
             continue;
         }
         oc_acceleration motion = {.epoch_s = request->observation_s / 2};
@@ -36,13 +37,11 @@ static oc_status draw_templates(const oc_bank_request *request, gsl_rng *generat
 }
 
 oc_status oc_estimate_trials_once(const oc_sizes *sizes, const oc_bank_request *request,
-                                  oc_trials_cache *cache) {
+                                  double template_count, oc_trials_cache *cache) {
     const uint64_t request_hash = oc_hash(0, request, offsetof(oc_bank_request, seed));
     if (oc_same_sizes(&cache->sizes, sizes) && cache->bank_hash == request_hash)
         return OC_OK;
     *cache = (oc_trials_cache){.bank_hash = request_hash};
-    double template_count;
-    OC_TRY(oc_estimate_unlimited_bank(request, &template_count));
     gsl_rng *generator;
     OC_TRY(oc_new_generator(request->seed, &generator));
     oc_bank sample = {.count = (uint32_t)fmin(template_count, LONGEST_SAMPLE)};

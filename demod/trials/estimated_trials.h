@@ -6,9 +6,9 @@
 #include "demod/trials/trials.h"
 
 /* Counts the trials of a random sample of the templates that the complete request asks for, and
- * scales them up to the estimated size of its bank. The sample has fewer related tests than the
+ * scales them up to `template_count`. The sample has fewer related tests than the
  * bank, so the count errs high. Afterwards the cache holds it. */
 oc_status oc_estimate_trials_once(const oc_sizes *sizes, const oc_bank_request *request,
-                                  oc_trials_cache *cache);
+                                  double template_count, oc_trials_cache *cache);
 
 #endif

@@ -58,6 +58,8 @@ class Settings(TypedDict, total=False):
     """Searches the halves of the series first, and follows only what stands out in them."""
     staged_loss: float | None
     """The share of the faintest pulsars that the halves may miss."""
+    ecc_max: float | None
+    """The largest eccentricity of the orbits, for a search in stages."""
     backend: str | None
     """One of "auto", "reference", "cpu", "cuda" and "opencl"."""
     device: int | None

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 from harness import EXIT_FILE_KIND, EXIT_VALUE, TESTDATA, main, run
-from signals import read_table
+from signals import orbiting, read_table
 from staged_case import (
     COUNT,
     FAINT,
@@ -19,6 +19,8 @@ from staged_case import (
     StagedCase,
     np,
     observe,
+    pulses,
+    write_dat,
 )
 
 
@@ -69,6 +71,32 @@ class Sensitivity(StagedCase):
             self.row_of(pulsar, table)
 
 
+class Ellipses(StagedCase):
+    def test_an_orbit_of_4_4_hours_with_an_eccentricity_of_0_6_is_found_at_any_phase(self):
+        count, sample_s, period_s = 1 << 17, 0.01, 4.4 * 3600
+        arrived_s, knots_s = np.arange(count) * sample_s, np.arange(-20, 1340, 0.5)
+        samples, expected_hz = np.random.default_rng(6).standard_normal(count), []
+        turns_past_periastron = (0, 0.02, 0.06, 0.2, 0.5, -0.03)
+        for index, spin_hz in enumerate((23.71, 21.13, 24.43, 19.07, 17.39, 22.31)):
+            periastron_s = count * sample_s / 2 - turns_past_periastron[index] * period_s
+            delay_s = orbiting(period_s, 2.3, 0.6, 1.3 * index + 0.5, periastron_s)
+            emitted_s = np.interp(arrived_s, knots_s + np.vectorize(delay_s)(knots_s), knots_s)
+            samples += pulses(spin_hz, 0.4, 11, emitted_s)
+            expected_hz.append(spin_hz * np.polyfit(arrived_s, emitted_s, 1)[0])
+        write_dat(Path("a.dat"), samples, sample_s)
+
+        def found(*options):
+            limits = "-f", 25, "--pb-min", "4h", "--pb-max", "5h", "--staged"
+            rows = self.table_of("-i", "a.dat", *limits, *options)
+            rows_hz = [
+                r["observed_frequency_hz"] for r in rows if r["significance_after_trials"] > 2
+            ]
+            return [any(abs(row_hz - hz) < 0.003 for row_hz in rows_hz) for hz in expected_hz]
+
+        self.assertEqual(found("--ecc-max", 0.6), [True] * 6)
+        self.assertIn(False, found())
+
+
 class Runs(StagedCase):
     def test_threads_instruction_sets_and_a_kill_change_no_row(self):
         observe()
@@ -117,6 +145,8 @@ class Refusals(StagedCase):
             (["-i", "a.dat", "--staged"], "needs --pb-min or --acc-max"),
             ([*bank, "--staged"], "takes no bank"),
             ([*JERKS, "--staged-loss", 0.1], "needs --staged"),
+            (["-i", "a.dat", *ORBITS, "--ecc-max", 0.5], "--ecc-max needs --staged"),
+            ([*STAGED_JERKS, "--ecc-max", 0.5], "needs --pb-min"),
             ([*STAGED, "--staged-loss", 0.9], "0.5"),
             ([*STAGED, "--method", "brp4"], "method brp4"),
             ([*STAGED, "--witness-file", "witness"], "cannot be audited"),

@@ -1,6 +1,7 @@
 #include "demod/templates/banks/design.h"
 
 #include "demod/templates/banks/acceleration_bank.h"
+#include "demod/templates/banks/ellipse_bank.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,9 @@ oc_status oc_estimate_unlimited_bank(const oc_bank_request *request, double *tem
 oc_status oc_design_bank(const oc_bank_request *request, unsigned thread_count, oc_poller poller,
                          oc_bank *bank, oc_coverage *coverage) {
     *bank = (oc_bank){0};
-    if (oc_wants_orbits(request))
+    if (oc_wants_ellipses(request))
+        OC_TRY(oc_design_ellipse_bank(request, poller, bank));
+    else if (oc_wants_orbits(request))
         OC_TRY(oc_design_orbit_bank(request, thread_count, poller, bank, coverage));
     if (!oc_wants_accelerations(request))
         return OC_OK;

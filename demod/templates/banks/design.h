@@ -12,7 +12,8 @@ oc_status oc_estimate_bank(const oc_bank_request *request, double *template_coun
 /* The same for a bank that will not be made, which may have any size. */
 oc_status oc_estimate_unlimited_bank(const oc_bank_request *request, double *template_count);
 
-/* `coverage` is of the orbits, if there are any. Release the bank's templates in any case. */
+/* `coverage` is of the orbits, if there are any and they are circles. Release the bank's templates
+ * in any case. */
 oc_status oc_design_bank(const oc_bank_request *request, unsigned thread_count, oc_poller poller,
                          oc_bank *bank, oc_coverage *coverage);
 

@@ -1,24 +1,16 @@
 #include "demod/templates/banks/orbit_bank.h"
 
 #include "demod/generator.h"
+#include "demod/templates/banks/ellipse_bank.h"
 #include "demod/templates/banks/placement.h"
 
 enum { SETTLING_ROUNDS = 28 };
 
 static const double first_move_share = 0.8, last_move_share = 0.1;
 
-static oc_status check_count(double template_count) {
-    if (template_count <= OC_MAX_DESIGNED_TEMPLATES)
-        return OC_OK;
-    return OC_FAIL(OC_ERROR_VALUE,
-                   "the bank would need about %.2g templates, and the limit is %d; raise --pb-min "
-                   "or --mismatch, or lower --f-max, --mc-max, --sin-i-max or --coverage. For data "
-                   "that are much shorter than the orbit, --acc-max and --jerk-max need far fewer. "
-                   "--staged needs no such bank",
-                   template_count, OC_MAX_DESIGNED_TEMPLATES);
-}
-
 oc_status oc_estimate_unlimited_orbit_bank(const oc_bank_request *request, double *template_count) {
+    if (oc_wants_ellipses(request))
+        return oc_estimate_ellipse_bank(request, template_count);
     oc_phase_space space;
     oc_priors priors;
     OC_TRY(oc_phase_space_make(request, &space));
@@ -36,7 +28,7 @@ oc_status oc_estimate_unlimited_orbit_bank(const oc_bank_request *request, doubl
 
 oc_status oc_estimate_orbit_bank(const oc_bank_request *request, double *template_count) {
     OC_TRY(oc_estimate_unlimited_orbit_bank(request, template_count));
-    return check_count(*template_count);
+    return oc_check_orbit_count(*template_count);
 }
 
 static oc_status measure(oc_coverage_sampler *sampler, const oc_bank *bank, oc_coverage *coverage) {
@@ -76,14 +68,14 @@ static oc_status improve(oc_placement *placement, double goal, double move_share
         oc_placement_add(placement, (uint32_t)ceil(change));
     else
         oc_placement_drop(placement, (uint32_t)(0.8 - change)); /* small banks try fewer too */
-    return check_count(placement->bank.count);
+    return oc_check_orbit_count(placement->bank.count);
 }
 
 /* Adds templates until the test orbits, which have no say in where they go, are covered too. */
 static oc_status finish(oc_placement *placement, double goal, oc_coverage *coverage) {
     for (oc_bank *bank = &placement->bank;;) {
         for (uint32_t id = 0; id < bank->count; id++)
-            bank->templates[id].orbit = oc_circle_as_printed(bank->templates[id].orbit);
+            bank->templates[id].orbit = oc_orbit_as_printed(bank->templates[id].orbit);
         OC_TRY(measure(placement->sampler, bank, coverage));
         const double lack = shortfall(fmin(coverage->by_metric, coverage->flat), goal);
         if (lack <= 0)
@@ -92,7 +84,7 @@ static oc_status finish(oc_placement *placement, double goal, oc_coverage *cover
         OC_TRY(oc_placement_try(placement, &unused));
         oc_placement_move(placement, last_move_share);
         oc_placement_add(placement, (uint32_t)ceil((2 * lack + 0.002) * bank->count));
-        OC_TRY(check_count(bank->count));
+        OC_TRY(oc_check_orbit_count(bank->count));
     }
 }
 

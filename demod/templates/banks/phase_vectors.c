@@ -5,7 +5,9 @@
 oc_status oc_phase_space_make(const oc_bank_request *request, oc_phase_space *space) {
     space->request = *request;
     /* Enough for the third harmonic of the quickest orbit, which the exact mismatch holds. */
-    space->node_count = 12 + 2 * (uint32_t)ceil(oc_sweep_rad(space, request->least_period_s));
+    const double periastron_factor = pow(1 - request->most_eccentricity, -1.5);
+    const double sweep_rad = periastron_factor * oc_sweep_rad(space, request->least_period_s);
+    space->node_count = (uint32_t)fmin(OC_MAX_NODES, 12 + 2 * ceil(sweep_rad));
     gsl_integration_fixed_workspace *rule =
         gsl_integration_fixed_alloc(gsl_integration_fixed_legendre, space->node_count, -1, 1, 0, 0);
     if (!rule)

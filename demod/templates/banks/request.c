@@ -47,7 +47,8 @@ static void settle_values(oc_bank_request *request) {
                               &request->most_acceleration_m_s2,
                               &request->most_jerk_m_s3,
                               &request->mismatch,
-                              &request->coverage};
+                              &request->coverage,
+                              &request->most_eccentricity};
     for (size_t index = 0; index < OC_COUNT_OF(values); index++)
         *values[index] = oc_round_to_digits(*values[index], 12);
     request->frequency_hz = oc_round_to_digits(request->frequency_hz, 7);
@@ -66,7 +67,9 @@ static oc_status check_orbits(const oc_bank_request *request) {
             "which is in seconds unless it has a unit, as in 90m",
             request->observation_s, request->observation_s / period_s, period_s,
             most_orbits_observed);
-    const double speed_over_c = 2 * M_PI * oc_most_radius_lt_s(request, period_s) / period_s;
+    const double speed_over_c =
+        2 * M_PI * oc_most_radius_lt_s(request, period_s) / period_s *
+        sqrt((1 + request->most_eccentricity) / (1 - request->most_eccentricity));
     if (speed_over_c > most_speed_over_c)
         return OC_FAIL(OC_ERROR_VALUE,
                        "the pulsar would move at %.2g c, and the limit is %g c; raise --pb-min or "
@@ -88,9 +91,10 @@ static oc_status check_accelerations(const oc_bank_request *request) {
 }
 
 oc_status oc_complete_bank_request(oc_bank_request *request) {
-    const bool describes_orbits =
-        request->most_period_s != 0 || request->most_companion_mass != 0 ||
-        request->least_pulsar_mass != 0 || request->most_sine_inclination != 0;
+    const bool describes_orbits = request->most_period_s != 0 ||
+                                  request->most_companion_mass != 0 ||
+                                  request->least_pulsar_mass != 0 ||
+                                  request->most_sine_inclination != 0 || oc_wants_ellipses(request);
     if (!oc_wants_orbits(request) && (describes_orbits || !oc_wants_accelerations(request)))
         return OC_FAIL(
             OC_ERROR_VALUE, "a bank %s --pb-min, its shortest orbital period in s%s",
@@ -101,6 +105,17 @@ oc_status oc_complete_bank_request(oc_bank_request *request) {
     settle_values(request);
     OC_TRY(check_accelerations(request));
     return oc_wants_orbits(request) ? check_orbits(request) : OC_OK;
+}
+
+oc_status oc_check_orbit_count(double template_count) {
+    if (template_count <= OC_MAX_DESIGNED_TEMPLATES)
+        return OC_OK;
+    return OC_FAIL(OC_ERROR_VALUE,
+                   "the bank would need about %.2g templates, and the limit is %d; raise --pb-min "
+                   "or --mismatch, or lower --f-max, --mc-max, --sin-i-max or --coverage. For data "
+                   "that are much shorter than the orbit, --acc-max and --jerk-max need far fewer. "
+                   "--staged needs a bank only for half of the data",
+                   template_count, OC_MAX_DESIGNED_TEMPLATES);
 }
 
 double oc_most_radius_lt_s(const oc_bank_request *request, double period_s) {

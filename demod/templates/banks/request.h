@@ -15,6 +15,7 @@ typedef struct {
     double most_companion_mass, least_pulsar_mass, most_sine_inclination;
     double most_acceleration_m_s2, most_jerk_m_s3;
     double mismatch, coverage;
+    double most_eccentricity; /* only for a search in stages */
     uint32_t seed;
 } oc_bank_request;
 
@@ -22,6 +23,10 @@ enum { OC_MAX_DESIGNED_TEMPLATES = 1000000 };
 
 static inline bool oc_wants_orbits(const oc_bank_request *request) {
     return request->least_period_s != 0;
+}
+
+static inline bool oc_wants_ellipses(const oc_bank_request *request) {
+    return request->most_eccentricity != 0;
 }
 
 static inline bool oc_wants_accelerations(const oc_bank_request *request) {
@@ -37,6 +42,9 @@ double oc_round_to_digits(double value, int digits);
  * impossible. It rounds to 12 digits, and the frequency to 7, so that the printed options make the
  * same bank again. */
 oc_status oc_complete_bank_request(oc_bank_request *request);
+
+/* Refuses a bank of orbits that is past the limit, and says how to make it smaller. */
+oc_status oc_check_orbit_count(double template_count);
 
 /* The largest projected radius that the masses allow. */
 double oc_most_radius_lt_s(const oc_bank_request *request, double period_s);

@@ -19,6 +19,8 @@ static const double most_segment_error_rad = 0.35;
 /* Resampling takes the nearest sample, which costs a harmonic a sixth of its power at this many
  * cycles a sample. */
 static const double most_cycles_per_sample = 0.23;
+/* Even a perfect template loses up to about this share of the power between the FFT's bins. */
+static const double binning_loss = 0.1;
 
 static double most_curvature_per_s(const oc_bank_request *binaries) {
     const double span_s = binaries->observation_s, period_s = binaries->least_period_s;
@@ -111,8 +113,8 @@ oc_status oc_plan_staging(const oc_bank_request *binaries, double loss, const oc
     staging->finest_hz = finest_frequency_hz(staging);
     OC_TRY(cut_segments(staging, unpadded_count));
     OC_TRY(size_halves(staging, settings));
-    OC_TRY(
-        oc_half_thresholds(staging->goal_significance, 0, loss, &staging->matched_half_thresholds));
+    OC_TRY(oc_half_thresholds(staging->goal_significance, fmin(binaries->mismatch, binning_loss),
+                              loss, &staging->matched_half_thresholds));
     return oc_half_thresholds(staging->goal_significance, binaries->mismatch, loss,
                               &staging->half_thresholds);
 }

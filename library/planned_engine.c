@@ -58,6 +58,6 @@ oc_status oc_count_planned_trials(const oc_planned_series *series, const oc_bank
                                   oc_trials_cache *cache) {
     return series->is_staged
                ? oc_estimate_trials_once(&series->sizes, &series->binaries,
-                                         series->staging.exhaustive_template_count, cache)
+                                         series->staging.counted_template_count, cache)
                : oc_count_trials_once(&series->sizes, searched, cache);
 }

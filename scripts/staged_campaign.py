@@ -142,8 +142,8 @@ def plot(losses: list[float], costs: list[float], points: Reals, path: Path) -> 
     axes.set_xlabel("CPU time, % of the exhaustive search's (labels: --staged-loss)")
     axes.set_ylabel("% of the pulsars that\nthe exhaustive search finds")
     axes.grid(color="0.9")
-    axes.margins(y=0.12)
-    axes.legend(frameon=False, loc="lower right")
+    axes.margins(0.08, 0.12)
+    axes.legend(frameon=False, loc="center right", bbox_to_anchor=(1, 0.35))
     figure.savefig(path, dpi=100)
 
 

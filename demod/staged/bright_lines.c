@@ -9,7 +9,7 @@ enum { BLOCK_BINS = 64 };
 /* Noise reaches this mean power in one block of 10^11. */
 static const double bright_block_power = 2;
 /* A line keeps this many times the power that makes a single harmonic significant. */
-static const double kept_over_goal = 4;
+static const double kept_over_goal = 2.5;
 /* However much power its band holds, a block keeps this mean. */
 static const double least_block_power = 0.25;
 

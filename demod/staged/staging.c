@@ -13,6 +13,9 @@ enum { LEAST_SEGMENTS = 64, SEGMENTS_STEP = 32, LEAST_SEGMENT_SAMPLES = 16 };
 static const double top_over_bank_frequency = 4;
 /* The share of a search's tests that are independent, roughly; see docs/design/significance.md. */
 static const double independent_share = 0.6;
+/* The planes of ellipses overlap and reach past the limits, so the follow-up makes more trials than
+ * their bank would. scripts/false_alarms.py measures by how much. */
+static const double ellipse_trials_factor = 10;
 /* The standard deviation of the phase that the strongest acceleration leaves within a segment, at
  * the highest harmonic. */
 static const double most_segment_error_rad = 0.35;
@@ -104,9 +107,11 @@ oc_status oc_plan_staging(const oc_bank_request *binaries, double loss, const oc
     if (oc_band_is_empty(sizes->band))
         return OC_FAIL(OC_ERROR_VALUE, "--staged needs a frequency to search");
     OC_TRY(oc_estimate_unlimited_bank(binaries, &staging->exhaustive_template_count));
+    staging->counted_template_count = staging->exhaustive_template_count *
+                                      (oc_wants_ellipses(binaries) ? ellipse_trials_factor : 1);
     staging->goal_significance =
-        oc_least_significant + log10(1 + independent_share * oc_count_sums(sizes->band) *
-                                             staging->exhaustive_template_count);
+        oc_least_significant +
+        log10(1 + independent_share * oc_count_sums(sizes->band) * staging->counted_template_count);
     staging->top_hz = fmin(oc_bin_frequency_hz(sizes, sizes->band.harmonic_end),
                            fmax(oc_bin_frequency_hz(sizes, sizes->band.long_sum_end),
                                 top_over_bank_frequency * binaries->frequency_hz));

@@ -14,6 +14,7 @@ static const double oc_doppler_room = 1.1;
 typedef struct {
     oc_bank_request binaries;         /* of the exhaustive search, whose bank is never made */
     double exhaustive_template_count; /* an estimate */
+    double counted_template_count;    /* for the trials */
     /* The significance at which noise gives a row in about 1% of exhaustive searches. */
     double goal_significance;
     double loss; /* the share of the pulsars just above that goal that both halves may miss */

@@ -58,6 +58,7 @@ static const setting settings[] = {
     {"nthreads", COUNT, FIELD(engine.options.thread_count), NULL, 1, OC_MAX_THREADS},
     {"simd", TEXT, FIELD(engine.options.instruction_set)},
     {"no-16-bit", SWITCH, FIELD(engine.options.skips_16_bits)},
+    {"separate-launches", SWITCH, FIELD(engine.options.separates_launches)},
     {"dm-min", REAL, FIELD(beam.dms.least_dm), NULL, 0, 1e5},
     {"dm-max", REAL, FIELD(beam.dms.most_dm), NULL, 0, 1e5},
     {"dm-step", REAL, FIELD(beam.dms.step), NULL, 1e-6, 1e5},

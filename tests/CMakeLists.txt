@@ -6,7 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(oc_test_support STATIC
   support/check.c support/conformance.c support/indices.c support/jobs.c support/literal_map.c
-  support/orbits.c support/scratch.c support/tasks.c support/tested.c)
+  support/orbits.c support/scratch.c support/screening.c support/tasks.c support/tested.c)
 target_link_libraries(oc_test_support PUBLIC oc_app PkgConfig::CMOCKA)
 
 function(register_test name)
@@ -78,6 +78,7 @@ if(int16_cpus)
   add_test_file(backend/test_int16_screen.c BACKENDS ${int16_cpus})
   target_link_options(test_int16_screen PRIVATE LINKER:--wrap=oc_int16_try)
 endif()
+add_test_file(backend/test_screened_search.c BACKENDS ${int16_cpus} ${gpus})
 add_test_file(backend/test_indices.c BACKENDS reference ${cpus} ${gpus})
 add_test_file(backend/test_precise_indices.c BACKENDS reference cpu ${gpus})
 add_test_file(backend/test_production_bank.c BACKENDS cpu ${gpus})
@@ -98,6 +99,7 @@ embed_cuda_code(oc_contracted_cuda_code ${ptx_flag}
                 -include ${CMAKE_CURRENT_SOURCE_DIR}/gpu/contracted.h)
 add_test_file(gpu/test_contraction.c SOURCES oc_contracted_cuda_code.c BACKENDS ${gpus})
 add_test_file(gpu/test_faults.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
+add_test_file(gpu/test_half_screen.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
 add_test_file(gpu/test_skipped_work.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
 foreach(name opencl_driver opencl_limits)
   add_test_file(gpu/test_${name}.c)

@@ -72,6 +72,8 @@ oc_option_group oc_device_options(oc_request *request) {
         {0, "nthreads", "N", "CPU threads (one for each core)"},
         {0, "simd", "NAME", "force the CPU's vector instructions, such as baseline"},
         {0, "no-16-bit", .help = "do not screen in 16 bits first; the rows are the same"},
+        {0, "separate-launches",
+         .help = "launch each stage on the GPU by itself; the rows are the same"},
     }};
     return bind_to(request, group);
 }

@@ -45,6 +45,7 @@ typedef struct {
     uint32_t thread_count;       /* at least 1 */
     const char *instruction_set; /* for `cpu`; NULL takes the best */
     bool skips_16_bits;          /* every template is computed in single precision */
+    bool separates_launches; /* a GPU gets one launch for each stage, even if it can chain them */
     oc_stage_times *stage_times; /* if set, one thread runs the stages in turn and times them */
 } oc_engine_options;
 

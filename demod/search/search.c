@@ -2,6 +2,7 @@
 
 #include "demod/integers.h"
 #include "demod/method.h"
+#include "demod/search/pace.h"
 #include "demod/search/thresholds.h"
 #include "wrappers/log.h"
 #include "wrappers/os/clock.h"
@@ -15,7 +16,7 @@ typedef struct oc_search_loop {
     oc_batch queue[OC_MAX_BATCHES_IN_FLIGHT]; /* oldest first */
     uint32_t queued_batches, queued_templates;
     uint32_t batch_size;
-    double collected_at_seconds;
+    oc_pace pace;
 
     oc_search_state trusted; /* as of the last check that passed */
     double checked_at_seconds;
@@ -57,9 +58,8 @@ static oc_status fill_queue(search_loop *loop) {
  */
 static void resize_batches(search_loop *loop, uint32_t collected_count) {
     const oc_engine *engine = loop->search->engine;
-    const double now = oc_now_seconds();
-    const double per_second = collected_count / fmax(now - loop->collected_at_seconds, 1e-9);
-    loop->collected_at_seconds = now;
+    oc_pace_add(&loop->pace, collected_count);
+    const double per_second = 1 / fmax(oc_seconds_per_template(&loop->pace), 1e-9);
     if (loop->search->batch_size)
         return;
     const uint32_t wanted = (uint32_t)fmin(per_second * engine->batch_seconds,
@@ -113,7 +113,8 @@ static oc_status attempt(search_loop *loop) {
     loop->batch_size = search->batch_size
                            ? oc_min_u32(search->batch_size, search->engine->max_batch)
                            : search->engine->batch_unit;
-    loop->checked_at_seconds = loop->collected_at_seconds = oc_now_seconds();
+    loop->checked_at_seconds = oc_now_seconds();
+    oc_pace_start(&loop->pace);
     while (search->state.templates_done < search->template_count) {
         OC_TRY(fill_queue(loop));
         OC_TRY(collect_oldest(loop));

@@ -51,16 +51,22 @@ static oc_status compare_toplists(oc_engine *engine, oc_engine *cpu, const oc_ta
 
     oc_toplist *expected = &lists->expected, *found = &lists->found;
     OC_TRY(oc_toplist_reset(expected, OC_SHORT_TOPLIST_LENGTH));
-    OC_TRY(oc_toplist_reset(found, OC_SHORT_TOPLIST_LENGTH));
     oc_batch batch = {.templates = motion, .count = 1};
     OC_TRY(oc_engine_run(cpu, &batch, expected));
     const oc_thresholds cpu_cuts = oc_toplist_raise(expected, batch.thresholds);
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         batch.thresholds.sum[level] = 0.99f * cpu_cuts.sum[level];
-    OC_TRY(oc_engine_run(engine, &batch, found));
-    const oc_thresholds cuts = oc_toplist_raise(found, cpu_cuts);
-    OC_TRY(find_peaks_in(expected, found, cuts, rounding_power, largest));
-    return find_peaks_in(found, expected, cuts, rounding_power, largest);
+    /* A search for a witness is in single precision, and the other may be screened in 16 bits. */
+    oc_witness witness;
+    for (int is_second = 0; is_second <= 1; is_second++) {
+        batch.witnesses = is_second ? NULL : &witness;
+        OC_TRY(oc_toplist_reset(found, OC_SHORT_TOPLIST_LENGTH));
+        OC_TRY(oc_engine_run(engine, &batch, found));
+        const oc_thresholds cuts = oc_toplist_raise(found, cpu_cuts);
+        OC_TRY(find_peaks_in(expected, found, cuts, rounding_power, largest));
+        OC_TRY(find_peaks_in(found, expected, cuts, rounding_power, largest));
+    }
+    return OC_OK;
 }
 
 static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task,

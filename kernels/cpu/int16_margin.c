@@ -2,8 +2,7 @@
 
 #include "wrappers/os/memory.h"
 
-oc_int16_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum,
-                                   const oc_resampling *resampling) {
+oc_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum, const oc_resampling *resampling) {
     /* In units of the integers, the roundings of a whole FFT add up to noise of 2.7 at most. */
     const float noise_units = 22;
     /* A bright line has faint images, from the twiddles' own errors and from products that are too
@@ -11,18 +10,15 @@ oc_int16_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum,
     const oc_row_range range = spectrum->range;
     const float image_units =
         sqrtf(range.largest_power) * (3e-4f + 0.25f / sqrtf(range.mean_power + 1));
-    /* The mean is far below one unit, so the 16 bits keep it. Its spectrum falls as 1 / bin, and a
-     * sum's harmonics together have at most 1.3 times the fundamental's amplitude. */
     const oc_sizes *sizes = &spectrum->transform->sizes;
-    const float mean_amplitude = fabsf(resampling->mean) * sqrtf((float)sizes->fft_length) /
-                                 fmaxf(1, 2 * (float)sizes->band.first_bin - 1);
-    return (oc_int16_margin){(noise_units + image_units) * sqrtf(spectrum->normalisation) +
-                                 1.3f * mean_amplitude,
-                             1.5e-3f};
+    return (oc_margin){
+        (noise_units + image_units) * sqrtf(spectrum->normalisation) +
+            oc_mean_leakage(resampling->mean, sizes->fft_length, sizes->band.first_bin),
+        1.5e-3f};
 }
 
 /* It goes row by row, since the bins of a row lie together in memory. */
-static bool are_within_margin(oc_int16_margin margin, const oc_cpu_spectrum *rough,
+static bool are_within_margin(oc_margin margin, const oc_cpu_spectrum *rough,
                               const oc_cpu_spectrum *exact) {
     const oc_two_pass_shape shape = exact->plan->shape;
     const oc_band band = exact->transform->sizes.band;
@@ -50,7 +46,7 @@ oc_status oc_int16_try(oc_cpu_spectrum *spectrum, const oc_int16_series *series,
     *fit = OC_INT16_OVERFLOWS;
     if (oc_cpu_spectrum_estimate(&rough, series, resampling, 1, NULL, NULL)) {
         /* Other templates have other noise, for which the rest of the margin is left. */
-        oc_int16_margin margin = oc_int16_margin_of(&rough, resampling);
+        oc_margin margin = oc_int16_margin_of(&rough, resampling);
         margin.absolute *= 0.8f;
         status = oc_cpu_spectrum_compute(spectrum, resampling, 1, NULL, NULL);
         *fit = are_within_margin(margin, &rough, spectrum) ? OC_INT16_FITS : OC_INT16_TOO_COARSE;

@@ -4,27 +4,10 @@
 #define OC_INT16_MARGIN_H
 
 #include "kernels/cpu/spectrum.h"
-
-/* It bounds the error of an amplitude, which is the square root of a power or of a sum of them. */
-typedef struct {
-    float absolute, relative;
-} oc_int16_margin;
+#include "kernels/device/margin.h"
 
 /* `spectrum` is in 16 bits. */
-oc_int16_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum,
-                                   const oc_resampling *resampling);
-
-static inline bool oc_is_within_margin(oc_int16_margin margin, float estimate, float power) {
-    return fabsf(sqrtf(estimate) - sqrtf(power)) <=
-           margin.absolute + margin.relative * sqrtf(power);
-}
-
-/* The least estimate that a power above `power` can have, or a negative number for no such limit.
- */
-static inline float oc_least_estimate(oc_int16_margin margin, float power) {
-    const float amplitude = sqrtf(power) * (1 - margin.relative) - margin.absolute;
-    return amplitude > 0 ? amplitude * amplitude : -1;
-}
+oc_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum, const oc_resampling *resampling);
 
 typedef enum { OC_INT16_FITS, OC_INT16_OVERFLOWS, OC_INT16_TOO_COARSE } oc_int16_fit;
 

@@ -13,7 +13,7 @@ static const float screen_cost = 0.6f, columns_cost = 0.35f, rows_cost = 0.45f;
 typedef struct {
     oc_int16_screen *screen;
     const oc_screened_template *task;
-    oc_int16_margin margin;
+    oc_margin margin;
 } screening;
 
 static bool take_if_promising(void *context, uint32_t level, oc_peak peak) {

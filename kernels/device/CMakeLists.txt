@@ -1,6 +1,7 @@
 file(GLOB device_headers CONFIGURE_DEPENDS *.h)
 list(FILTER device_headers EXCLUDE REGEX dedispersion_layout)
-set_property(GLOBAL PROPERTY device_sources ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu ${device_headers}
+set_property(GLOBAL PROPERTY device_sources ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
+  ${CMAKE_CURRENT_SOURCE_DIR}/kernels_16_bit.cu ${device_headers}
   ${PROJECT_SOURCE_DIR}/demod/harmonics.h ${PROJECT_SOURCE_DIR}/demod/resampling/float_map.h
   ${PROJECT_SOURCE_DIR}/demod/resampling/fixed_map.h)
 
@@ -55,7 +56,9 @@ endif()
 
 embed_cuda_code(oc_cuda_code ${architectures} ${ptx_flag})
 embed_code(oc_opencl_code SOURCE=kernels/device/kernels.cu)
-add_to_library(oc_device_code oc_cuda_code.c oc_opencl_code.c)
+embed_cuda_code(oc_cuda_16_bit_code ${architectures} ${ptx_flag} SOURCE kernels_16_bit.cu)
+embed_code(oc_opencl_16_bit_code SOURCE=kernels/device/kernels_16_bit.cu)
+add_to_library(oc_device_code oc_cuda_code.c oc_opencl_code.c oc_cuda_16_bit_code.c oc_opencl_16_bit_code.c)
 
 # Dedispersion is a program of its own, which only the search of a beam loads.
 set(dedispersion dedispersion.cu dedispersion_layout.h)

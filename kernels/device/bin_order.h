@@ -1,61 +1,96 @@
-/* Moves the screening bytes from their rows into bin order. */
+/* Makes the screening bytes, in bin order, from the powers in their rows.
+ *
+ * Neighbouring sums are nearly equal in a padded spectrum, so one bound can serve two of them.
+ * The bytes are then *pooled*: byte m is the largest of bins 2m, 2m + 1 and 2m + 2, since the same
+ * harmonic of two neighbouring sums lies in one bin or in two neighbours. That halves the work of
+ * the sums. Long sums always take plain bytes, which lie before the pooled ones. */
 
-/* Byte `byte` of four words, as one word. */
-OC_INLINE uint32_t oc_gather_bytes(const uint32_t *words, int byte) {
-    const uint32_t even = oc_join_halves(words[0], byte / 2, words[2], byte / 2);
-    const uint32_t odd = oc_join_halves(words[1], byte / 2, words[3], byte / 2);
-    return oc_alternate_bytes(even, byte % 2) | oc_alternate_bytes(odd, byte % 2) << 8;
+/* Four bytes as a word. Past the band the powers are stale, and may be negative or no numbers. */
+OC_INLINE uint32_t oc_word_of_bytes(const float *powers, float scale) {
+    uint32_t word = 0;
+    OC_UNROLL
+    for (int byte = 0; byte < 4; byte++)
+        word |= oc_screen_byte(fmaxf(powers[byte], 0), scale) << 8 * byte;
+    return word;
 }
 
-/* Takes two words from each of 16 neighbouring residues. */
-OC_INLINE void oc_order_words(oc_gpu_sizes sizes, uint32_t first_residue, uint32_t word_in_half,
-                              OC_GLOBAL const uint32_t *slot, OC_GLOBAL uint4 *bytes) {
-    const uint32_t height = sizes.shape.height;
-    const bool is_upper = 2 * first_residue >= height;
-    const uint32_t first_word = word_in_half + (is_upper ? OC_HALF_ROW_WORDS : 0);
-    OC_GLOBAL const uint32_t *first =
-        slot + (is_upper ? height - first_residue : first_residue) * OC_ROW_FLOATS + OC_ROW_POINTS +
-        first_word;
-    const int32_t stride = is_upper ? -OC_ROW_FLOATS : OC_ROW_FLOATS;
-    uint32_t words[2][OC_ORDER_RESIDUES];
+/* `powers` are those of 17 bins. */
+OC_INLINE void oc_store_bytes(oc_band band, oc_gpu_peak_search search, float scale, uint32_t bin,
+                              const float *powers, OC_GLOBAL uint4 *bytes) {
+    if (bin < (search.pool_log ? band.long_sum_end : band.harmonic_end))
+        bytes[bin / OC_ORDER_RESIDUES] =
+            make_uint4(oc_word_of_bytes(powers, scale), oc_word_of_bytes(powers + 4, scale),
+                       oc_word_of_bytes(powers + 8, scale), oc_word_of_bytes(powers + 12, scale));
+    if (!search.pool_log || bin >= band.harmonic_end)
+        return;
+    float pooled[OC_ORDER_RESIDUES / 2];
     OC_UNROLL
-    for (int k = 0; k < OC_ORDER_RESIDUES; k++) {
-        const uint2 two = *(OC_GLOBAL const uint2 *)(first + k * stride);
-        words[0][k] = two.x, words[1][k] = two.y;
+    for (int m = 0; m < OC_ORDER_RESIDUES / 2; m++)
+        pooled[m] = fmaxf(powers[2 * m], fmaxf(powers[2 * m + 1], powers[2 * m + 2]));
+    ((OC_GLOBAL uint2 *)(bytes + oc_pooled_start(band) / 16))[bin / OC_ORDER_RESIDUES] =
+        make_uint2(oc_word_of_bytes(pooled, scale), oc_word_of_bytes(pooled + 4, scale));
+}
+
+/* A thread takes 16 neighbouring residues of four neighbouring quotients. */
+OC_INLINE void oc_order_block(oc_gpu_sizes sizes, oc_gpu_peak_search search, uint32_t first_residue,
+                              uint32_t first_quotient, OC_GLOBAL const oc_stored_real *slot,
+                              OC_GLOBAL uint4 *bytes) {
+    const oc_two_pass_shape shape = sizes.shape;
+    const oc_bin_position first = oc_position_of_residue(shape, first_quotient, first_residue);
+    OC_GLOBAL const oc_stored_quad *quads =
+        (OC_GLOBAL const oc_stored_quad *)(slot + first.row * OC_ROW_REALS) + first.column / 4;
+    oc_stored_quad loaded[OC_ORDER_RESIDUES];
+    OC_UNROLL
+    for (int k = 0; k < OC_ORDER_RESIDUES; k++)
+        loaded[k] = quads[k * (first.conjugate ? -OC_ROW_REALS / 4 : OC_ROW_REALS / 4)];
+    const uint32_t wraps = first_residue + OC_ORDER_RESIDUES == shape.height;
+    uint32_t quotients[4];
+    oc_stored_real next[4];
+    OC_UNROLL
+    for (int index = 0; index < 4; index++) {
+        quotients[index] = first_quotient + (first.conjugate ? 3 - index : index);
+        const oc_bin_position at = oc_position_of_residue(
+            shape, quotients[index] + wraps, wraps ? 0 : first_residue + OC_ORDER_RESIDUES);
+        next[index] = slot[at.row * OC_ROW_REALS + at.column];
     }
-    const uint32_t column = oc_column_of_word(first_word);
-    const uint32_t first_bin =
-        first_residue + (is_upper ? OC_ROW_POINTS - 1 - column : column) * height;
     OC_UNROLL
-    for (int k = 0; k < 8; k++) {
-        const int byte = k % 4;
-        const uint32_t *own = words[k / 4];
-        const uint32_t bin =
-            first_bin + (k / 4 + byte * OC_FFT_THREADS) * (is_upper ? -height : height);
-        if (bin < sizes.band.harmonic_end)
-            bytes[bin / OC_ORDER_RESIDUES] =
-                make_uint4(oc_gather_bytes(own, byte), oc_gather_bytes(own + 4, byte),
-                           oc_gather_bytes(own + 8, byte), oc_gather_bytes(own + 12, byte));
+    for (int index = 0; index < 4; index++) {
+        float powers[OC_ORDER_RESIDUES + 1];
+        OC_UNROLL
+        for (int k = 0; k < OC_ORDER_RESIDUES; k++)
+            powers[k] = oc_from_stored_quad(loaded[k], index);
+        powers[OC_ORDER_RESIDUES] = oc_from_stored_real(next[index]);
+        oc_store_bytes(sizes.band, search,
+                       search.scale * sizes.normalisation / OC_STORED_POWER_SCALE,
+                       first_residue + quotients[index] * shape.height, powers, bytes);
     }
 }
 
-/* Two neighbouring threads fill 32 bytes of the output together. */
-OC_INLINE void oc_do_order(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const uint32_t *slots,
-                           OC_GLOBAL uint4 *bytes) {
-    const uint32_t pairs = sizes.shape.height / (2 * OC_ORDER_RESIDUES);
-    const uint32_t first_residue = (work.group % pairs * 2 + oc_thread() % 2) * OC_ORDER_RESIDUES;
-    OC_NO_UNROLL
-    for (uint32_t turn = 0; turn < 2; turn++)
-        oc_order_words(sizes, first_residue,
-                       (work.group / pairs * 2 + turn) * OC_FFT_THREADS + oc_thread() / 2 * 2,
-                       slots + work.slot * sizes.slot_floats,
+/* The first group adds up the energies instead, since they too need all the rows. */
+OC_INLINE void oc_do_order(oc_gpu_sizes sizes, oc_work work, oc_gpu_peak_search search,
+                           OC_GLOBAL const oc_stored_real *slots, OC_GLOBAL const float *energies,
+                           OC_GLOBAL uint4 *bytes, OC_GLOBAL oc_gpu_batch *batch,
+                           OC_LOCAL float *scratch) {
+    if (work.group == 0) {
+        oc_do_energies(sizes, work, OC_FFT_THREADS, search.thresholds, energies, batch, scratch);
+        return;
+    }
+    const uint32_t blocks_log = oc_order_blocks_log(sizes.shape), group = work.group - 1;
+    const uint32_t sets = sizes.shape.height / OC_ORDER_RESIDUES >> blocks_log;
+    const uint32_t block = (group % sets << blocks_log) + (oc_thread() & ((1U << blocks_log) - 1));
+    const uint32_t quotient = 4 * ((group / sets * OC_FFT_THREADS + oc_thread()) >> blocks_log);
+    if (block * OC_ORDER_RESIDUES + quotient * sizes.shape.height < sizes.band.harmonic_end)
+        oc_order_block(sizes, search, block * OC_ORDER_RESIDUES, quotient,
+                       slots + work.slot * sizes.slot_reals,
                        bytes + work.slot * (sizes.slot_bytes / 16));
 }
 
-OC_KERNEL(OC_FFT_THREADS, 2)
-oc_order_bytes(oc_gpu_sizes sizes, oc_launch_offsets offsets,
-               OC_GLOBAL const uint32_t *OC_RESTRICT slots, OC_GLOBAL uint4 *OC_RESTRICT bytes,
+OC_KERNEL(OC_FFT_THREADS, OC_FFT_GROUPS_PER_UNIT)
+oc_order_bytes(oc_gpu_sizes sizes, oc_launch_offsets offsets, oc_gpu_peak_search search,
+               OC_GLOBAL const oc_stored_real *OC_RESTRICT slots,
+               OC_GLOBAL const float *OC_RESTRICT energies, OC_GLOBAL uint4 *OC_RESTRICT bytes,
                OC_GLOBAL oc_gpu_batch *batch) {
-    oc_do_order(sizes, oc_work_from(offsets), slots, bytes);
+    OC_SHARED float scratch[OC_FFT_THREADS];
     oc_sign(batch);
+    oc_do_order(sizes, oc_work_from(offsets), search, slots, energies, bytes, batch, scratch);
 }

@@ -7,10 +7,6 @@ OC_INLINE oc_point oc_turn(float half_turns) {
     return oc_make_point(cospif(half_turns), -sinpif(half_turns));
 }
 
-OC_INLINE oc_point oc_conjugate(oc_point point) {
-    return oc_make_point(point.re, -point.im);
-}
-
 OC_INLINE oc_point oc_chirp(uint32_t n, uint32_t length) {
     const uint32_t reduced = (uint32_t)((uint64_t)n * n % (2 * length));
     return oc_turn((float)((int32_t)reduced - (reduced > length ? 2 * (int32_t)length : 0)) /

@@ -11,12 +11,18 @@ typedef struct {
     OC_GLOBAL const oc_gpu_template *motion;
     OC_GLOBAL const oc_sine_table *sines;
     OC_GLOBAL const uint2 *table;
-    OC_GLOBAL const float *series;
+    OC_GLOBAL const oc_stored_real *series;
     uint32_t length;
     float mean;
     uint32_t first_chunk; /* of the strip */
     bool is_staged;       /* local memory holds the strip's chunks */
 } oc_sampler;
+
+/* Chunks in the padding may point anywhere. Their samples are read and then dropped, so they are
+ * moved to the end of the series, after which there is room for one chunk. */
+OC_INLINE uint2 oc_within_series(oc_gpu_sizes sizes, uint2 chunk) {
+    return make_uint2(min(chunk.x + 1, sizes.sample_count) - 1, chunk.y);
+}
 
 /* With the chunks at hand, all of a thread's samples can be requested at once. A strip's count
  * of chunks is a multiple of 512. */
@@ -30,14 +36,15 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
     for (uint32_t k = oc_thread(); fits && k < count; k += 2 * OC_FFT_THREADS) {
         const uint2 one = from->table[from->first_chunk + k];
         const uint2 other = from->table[from->first_chunk + k + OC_FFT_THREADS];
-        staged[k] = one, staged[k + OC_FFT_THREADS] = other;
+        staged[k] = oc_within_series(from->sizes, one);
+        staged[k + OC_FFT_THREADS] = oc_within_series(from->sizes, other);
     }
     oc_barrier();
 }
 
-/* Resampled values, to be passed through oc_centred() as late as possible. */
+/* Resampled values, to be passed through oc_centre() as late as possible. */
 OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL float *shared,
-                                  float *samples) {
+                                  oc_stored_real *samples) {
     const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column,
                    step = at.row_step << OC_ROW_LOG;
     if (from.is_staged) {
@@ -45,29 +52,38 @@ OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL
                                        oc_chunk_index(from.sizes, at.first_row, at.column) -
                                        from.first_chunk;
         OC_UNROLL
-        for (int e = 0; e < OC_THREAD_POINTS; e++) {
-            const uint32_t source =
-                oc_source_by_chunk(chunks[e * at.row_step], first + e * step, at.column);
-            samples[e] = from.series[min(source, from.sizes.sample_count - 1)];
-        }
+        for (int e = 0; e < OC_THREAD_POINTS; e++)
+            samples[e] = from.series[oc_source_by_chunk(chunks[e * at.row_step], at.column)];
         return;
     }
     /* The rare way is a short loop, through local memory since registers cannot be indexed. */
+    OC_LOCAL oc_stored_real *passed = (OC_LOCAL oc_stored_real *)shared;
     OC_NO_UNROLL
     for (uint32_t e = 0, sample = first; e < OC_THREAD_POINTS; e++, sample += step)
-        shared[e * OC_FFT_THREADS + oc_thread()] =
+        passed[e * OC_FFT_THREADS + oc_thread()] =
             sample < from.length
                 ? from.series[oc_source_of(from.sizes, from.motion, from.sines, from.table, sample)]
                 : 0;
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
-        samples[e] = shared[e * OC_FFT_THREADS + oc_thread()];
+        samples[e] = passed[e * OC_FFT_THREADS + oc_thread()];
 }
 
-/* A thread's sample e less the mean, or zero for padding. */
-OC_INLINE float oc_centred(oc_sampler from, oc_column_points at, int e, float sample) {
-    const int32_t left = (int32_t)(from.length - (at.first_row << OC_ROW_LOG) - at.column);
-    return (int32_t)(e * (at.row_step << OC_ROW_LOG)) < left ? sample - from.mean : 0;
+/* Subtracts the mean, and sets the padding to zero. In 16 bits the mean would be lost in rounding,
+ * so the margin allows for it instead. */
+OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, oc_stored_real *samples) {
+#if OC_STORED_BITS == 32
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS; e++)
+        samples[e] -= from.mean;
+#endif
+    const int32_t left = (int32_t)(from.length - (at.first_row << OC_ROW_LOG) - at.column),
+                  step = (int32_t)(at.row_step << OC_ROW_LOG);
+    if ((OC_THREAD_POINTS - 1) * step < left)
+        return;
+    OC_UNROLL
+    for (int e = 0; e < OC_THREAD_POINTS; e++)
+        samples[e] = e * step < left ? samples[e] : 0;
 }
 
 /* An input is a sum of terms, one a wrap. A paired coset has two: the second is the column `width`
@@ -81,74 +97,111 @@ OC_INLINE oc_column_points oc_term_points(oc_two_pass_shape shape, oc_column_poi
 
 OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t coset, uint32_t width,
                                OC_GLOBAL const float2 *wrap_turns, OC_LOCAL float *shared,
-                               oc_point *points) {
+                               oc_value *points) {
     const oc_two_pass_shape shape = from.sizes.shape;
     const uint32_t paired = oc_coset_is_paired(shape, coset);
-    /* The first two terms are requested together, since most shapes have no more. */
-    float samples[OC_THREAD_POINTS], second_samples[OC_THREAD_POINTS];
+    /* Most shapes have at most two terms. Where there are registers for both, they are requested
+     * together. */
+    const uint32_t early_terms = OC_VALUE_WORDS;
+    oc_stored_real samples[OC_THREAD_POINTS], second_samples[OC_THREAD_POINTS];
     oc_request_samples(from, at, shared, samples);
     const uint32_t term_count = shape.wrap_count << paired;
     oc_column_points next = oc_term_points(shape, at, 1, paired, width);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
         second_samples[e] = 0;
-    if (term_count > 1)
+    if (early_terms > 1 && term_count > 1)
         oc_request_samples(from, next, shared, second_samples);
+    oc_centre(from, at, samples);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
-        points[e] = oc_make_point(oc_centred(from, at, e, samples[e]), 0);
+        points[e] = oc_value_of_sample(samples[e]);
     OC_NO_UNROLL
     for (uint32_t term = 1; term < term_count; term++) {
         next = oc_term_points(shape, at, term, paired, width);
-        if (term > 1)
+        if (term >= early_terms)
             oc_request_samples(from, next, shared, second_samples);
+        oc_centre(from, next, second_samples);
         oc_point turn = oc_point_of(wrap_turns[coset * (term >> paired) % shape.coset_count]);
         turn = term & paired ? oc_make_point(-turn.im, turn.re) : turn;
         OC_UNROLL
-        for (int e = 0; e < OC_THREAD_POINTS; e++) {
-            const float value = oc_centred(from, next, e, second_samples[e]);
-            points[e] =
-                oc_make_point(points[e].re + turn.re * value, points[e].im + turn.im * value);
-        }
+        for (int e = 0; e < OC_THREAD_POINTS; e++)
+            points[e] = oc_add_sample(points[e], turn, second_samples[e]);
     }
 }
 
-OC_INLINE void oc_store_at(OC_GLOBAL float2 *to, oc_point point) {
-    oc_stream_store(to, oc_float2_of(point));
+/* Where a thread's outputs go. To confirm a few sums, only some rows are wanted. `places` then
+ * gives each row's place in the slots, and that of an unwanted row is past the last. */
+typedef struct {
+    OC_GLOBAL oc_stored_point *column;
+    OC_GLOBAL const uint32_t *places;
+    uint32_t place_count, row_step;
+} oc_row_store;
+
+#define OC_LOWER_POINTS (OC_THREAD_POINTS / 2)
+
+OC_INLINE void oc_find_places(oc_row_store to, uint32_t first_row, uint32_t *places) {
+    OC_UNROLL
+    for (int e = 0; e < OC_LOWER_POINTS; e++)
+        places[e] = first_row + e * to.row_step;
+    if (!to.places)
+        return;
+    OC_UNROLL
+    for (int e = 0; e < OC_LOWER_POINTS; e++)
+        places[e] = to.places[places[e]];
+}
+
+OC_INLINE void oc_store_at(oc_row_store to, uint32_t place, uint32_t offset,
+                           oc_stored_point point) {
+    if (!to.places || place < to.place_count)
+        oc_stream_store(to.column + offset + (size_t)place * OC_ROW_POINTS, point);
 }
 
 /* The upper half of the outputs are the mirror images of values that have rows. */
-OC_INLINE void oc_store_single(const oc_point *points, OC_GLOBAL float2 *first, uint32_t stride,
-                               OC_GLOBAL float2 *last_mirrored) {
+OC_INLINE void oc_store_single(const oc_value *points, oc_row_store to, uint32_t first_row) {
+    uint32_t places[OC_LOWER_POINTS];
+    oc_find_places(to, first_row, places);
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS / 2; e++) {
-        const oc_point upper = points[OC_THREAD_POINTS - 1 - e];
-        oc_store_at(first + e * stride, points[e]);
-        oc_store_at(last_mirrored + e * stride, oc_make_point(upper.re, -upper.im));
-    }
+    for (int e = 0; e < OC_LOWER_POINTS; e++)
+        oc_store_at(to, places[e], 0, oc_to_stored_value(points[e]));
+    oc_find_places(to, to.row_step - first_row, places);
+    OC_UNROLL
+    for (int e = 0; e < OC_LOWER_POINTS; e++)
+        oc_store_at(to, places[e], 0,
+                    oc_to_stored_value(oc_conjugate_value(points[OC_THREAD_POINTS - 1 - e])));
 }
 
 /* Passes the upper outputs to the threads that hold their mirror images. */
-OC_INLINE void oc_share_upper(const oc_point *points, OC_LOCAL float2 *upper) {
+OC_INLINE void oc_share_upper(const oc_value *points, OC_LOCAL oc_stored_point *upper) {
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS / 2; e++)
-        upper[e * OC_FFT_THREADS + oc_thread()] = oc_float2_of(points[OC_THREAD_POINTS / 2 + e]);
+    for (int e = 0; e < OC_LOWER_POINTS; e++)
+        upper[e * OC_FFT_THREADS + oc_thread()] = oc_to_stored_value(points[OC_LOWER_POINTS + e]);
+}
+
+OC_INLINE void oc_store_pair(oc_row_store to, uint32_t place, uint32_t width, oc_point own,
+                             oc_point mirror) {
+    oc_store_at(to, place, 0, oc_to_stored_point(oc_first_of_pair(own, mirror)));
+    oc_store_at(to, place, width, oc_to_stored_point(oc_second_of_pair(own, mirror)));
 }
 
 /* Separates the two columns. `mirrors` is the mirror image of the thread's first output; in coset
  * 0, output 0 and the middle one are their own. */
-OC_INLINE void oc_store_paired(const oc_point *points, OC_GLOBAL float2 *first, uint32_t stride,
-                               uint32_t width, OC_LOCAL const float2 *mirrors,
+OC_INLINE void oc_store_paired(const oc_value *points, oc_row_store to, uint32_t first_row,
+                               uint32_t width, OC_LOCAL const oc_stored_point *mirrors,
                                bool has_own_mirrors) {
+    uint32_t places[OC_LOWER_POINTS];
+    oc_find_places(to, first_row, places);
     OC_UNROLL
-    for (int e = 0; e <= OC_THREAD_POINTS / 2; e++) {
-        const bool is_own = e % (OC_THREAD_POINTS / 2) == 0 && has_own_mirrors;
-        if (e == OC_THREAD_POINTS / 2 && !is_own)
-            continue;
-        const oc_point mirror = is_own ? points[e] : oc_point_of(mirrors[-e * OC_FFT_THREADS]);
-        oc_store_at(first + e * stride, oc_first_of_pair(points[e], mirror));
-        oc_store_at(first + width + e * stride, oc_second_of_pair(points[e], mirror));
+    for (int e = 0; e < OC_LOWER_POINTS; e++) {
+        const oc_point own = oc_point_of_value(points[e]);
+        oc_store_pair(
+            to, places[e], width, own,
+            e == 0 && has_own_mirrors ? own : oc_from_stored_point(mirrors[-e * OC_FFT_THREADS]));
     }
+    const uint32_t last_row = OC_LOWER_POINTS * to.row_step;
+    const oc_point middle = oc_point_of_value(points[OC_LOWER_POINTS]);
+    if (has_own_mirrors)
+        oc_store_pair(to, to.places ? to.places[last_row] : last_row, width, middle, middle);
 }
 
 /* A strip is two widths, and takes one group for a paired coset and two for any other. */
@@ -173,8 +226,8 @@ OC_INLINE oc_strip oc_strip_of(oc_two_pass_shape shape, uint32_t group) {
 OC_INLINE OC_GLOBAL const float2 *
 oc_start_columns(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const oc_sine_table *sines,
                  OC_GLOBAL const float2 *coset_tables, OC_GLOBAL const oc_gpu_batch *batch,
-                 OC_GLOBAL const uint2 *tables, OC_GLOBAL const float *series,
-                 OC_LOCAL float *shared, oc_point *points) {
+                 OC_GLOBAL const uint2 *tables, OC_GLOBAL const oc_stored_real *series,
+                 OC_LOCAL float *shared, oc_value *points) {
     const oc_strip strip = oc_strip_of(sizes.shape, work.group);
     OC_GLOBAL const oc_gpu_template *motion = &batch->templates[work.index];
     oc_sampler from = {
@@ -187,8 +240,9 @@ oc_start_columns(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const oc_sine_table
     return coset_tables + strip.coset * OC_TWIST_STRIDE;
 }
 
-OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_point *points,
-                                 OC_LOCAL float2 *shared, OC_GLOBAL float2 *slots) {
+/* `to` comes with the start of the rows, and with their places if they have any. */
+OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_value *points,
+                                 OC_LOCAL oc_stored_point *shared, oc_row_store to) {
     const oc_two_pass_shape shape = sizes.shape;
     const oc_strip strip = oc_strip_of(shape, work.group);
     const bool paired = oc_coset_is_paired(shape, strip.coset);
@@ -198,33 +252,47 @@ OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_poin
     oc_barrier();
 
     const uint32_t row = strip.at.first_row * shape.coset_count + strip.coset;
-    const uint32_t row_step = strip.at.row_step * shape.coset_count, row_points = OC_ROW_FLOATS / 2;
-    OC_GLOBAL float2 *column = slots + work.slot * (sizes.slot_floats / 2) + strip.at.column;
+    to.column += strip.at.column;
+    to.row_step = strip.at.row_step * shape.coset_count;
     if (paired) {
         const uint32_t below_end = strip.at.first_row + (strip.coset != 0);
-        oc_store_paired(points, column + row * row_points, row_step * row_points, strip.width,
+        oc_store_paired(points, to, row, strip.width,
                         shared + OC_ROW_POINTS / 2 - below_end * strip.width +
                             (oc_thread() & (strip.width - 1)),
                         below_end == 0);
     } else {
-        oc_store_single(points, column + row * row_points, row_step * row_points,
-                        column + (row_step - row) * row_points);
+        oc_store_single(points, to, row);
     }
 }
 
-OC_KERNEL(OC_FFT_THREADS, 2)
+OC_INLINE oc_row_store oc_whole_slot(oc_gpu_sizes sizes, oc_work work,
+                                     OC_GLOBAL oc_stored_real *slots) {
+    const oc_row_store to = {(OC_GLOBAL oc_stored_point *)(slots + work.slot * sizes.slot_reals), 0,
+                             0, 0};
+    return to;
+}
+
+/* If `wanted` is given, it has the places of each template's rows. */
+OC_KERNEL(OC_FFT_THREADS, OC_FFT_GROUPS_PER_UNIT)
 oc_transform_columns(
     oc_gpu_sizes sizes, oc_launch_offsets offsets, OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
     OC_GLOBAL const float2 *OC_RESTRICT roots, OC_GLOBAL const float2 *OC_RESTRICT coset_tables,
     OC_GLOBAL oc_gpu_batch *OC_RESTRICT batch, OC_GLOBAL const uint2 *OC_RESTRICT tables,
-    OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL float2 *OC_RESTRICT slots) {
+    OC_GLOBAL const oc_stored_real *OC_RESTRICT series,
+    OC_GLOBAL const uint32_t *OC_RESTRICT wanted, OC_GLOBAL oc_stored_real *OC_RESTRICT slots) {
     OC_SHARED float2 shared[OC_FFT_LOCAL_FLOATS / 2];
     const oc_work work = oc_work_from(offsets);
-    oc_point points[OC_THREAD_POINTS];
+    oc_value points[OC_THREAD_POINTS];
     oc_group_line line = {roots, 0, (OC_LOCAL float *)shared};
     line.twists = oc_start_columns(sizes, work, sines, coset_tables, batch, tables, series,
                                    line.exchange, points);
     oc_fft_two_steps(points, sizes.shape.column_log - OC_THREAD_LOG, line);
-    oc_finish_columns(sizes, work, points, shared, slots);
+    oc_row_store to = oc_whole_slot(sizes, work, slots);
+    if (OC_STORED_BITS == 32 && wanted) {
+        to.column = (OC_GLOBAL oc_stored_point *)slots;
+        to.places = wanted + offsets.first_place + work.table * oc_two_pass_row_count(sizes.shape);
+        to.place_count = offsets.place_count;
+    }
+    oc_finish_columns(sizes, work, points, (OC_LOCAL oc_stored_point *)shared, to);
     oc_sign(batch);
 }

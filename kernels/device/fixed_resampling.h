@@ -1,4 +1,4 @@
-/* The table of chunks (resampling.h) for a fixed-point map. A group takes neighbouring chunks, so
+/* The table of chunks (chunks.h) for a fixed-point map. A group takes neighbouring chunks, so
  * that its threads share the delays at the knots. */
 
 OC_INLINE bool oc_copies_a_sample(oc_gpu_sizes sizes, uint32_t sample, int32_t shift) {
@@ -14,7 +14,7 @@ OC_INLINE uint2 oc_walk_chunk(oc_gpu_sizes sizes, OC_GLOBAL oc_gpu_template *mot
                    offset = first & ((1U << knot_log) - 1);
     int32_t shift = oc_shift_between(delays, knot_log, offset);
     const int32_t end_shift = oc_shift_between(delays, knot_log, offset + OC_CHUNK_SAMPLES);
-    uint2 entry = make_uint2(shift, end_shift < shift);
+    uint2 entry = make_uint2(first + shift, end_shift < shift);
     if (!oc_copies_a_sample(sizes, first, shift) ||
         (end_shift == shift && oc_copies_a_sample(sizes, first + OC_CHUNK_SAMPLES, shift)))
         return entry;

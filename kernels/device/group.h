@@ -23,17 +23,25 @@ OC_INLINE void oc_sign(OC_GLOBAL oc_gpu_batch *batch) {
         oc_atomic_increment(&batch->signature_count);
 }
 
-/* Every thread of the group calls this and gets the sum. `scratch` has a float for each. */
-OC_INLINE float oc_group_sum(float value, uint32_t thread_count, OC_LOCAL float *scratch) {
+/* Every thread of the group calls this and gets the sum, or else the largest value. `scratch` has a
+ * float for each. */
+OC_INLINE float oc_group_reduce(float value, bool takes_largest, uint32_t thread_count,
+                                OC_LOCAL float *scratch) {
     oc_barrier();
     scratch[oc_thread()] = value;
     for (uint32_t span = thread_count / 2; span > 0; span /= 2) {
         oc_barrier();
-        if (oc_thread() < span)
-            scratch[oc_thread()] += scratch[oc_thread() + span];
+        if (oc_thread() < span) {
+            const float own = scratch[oc_thread()], other = scratch[oc_thread() + span];
+            scratch[oc_thread()] = takes_largest ? fmaxf(own, other) : own + other;
+        }
     }
     oc_barrier();
     return scratch[0];
+}
+
+OC_INLINE float oc_group_sum(float value, uint32_t thread_count, OC_LOCAL float *scratch) {
+    return oc_group_reduce(value, false, thread_count, scratch);
 }
 
 /* Cheaper: writes OC_PARTIAL_SUMS partial sums, and leaves the rest to a later kernel. */

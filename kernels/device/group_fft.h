@@ -3,26 +3,16 @@
  * It is a Stockham FFT: a step of radix r splits each of the 2^level blocks so far into r, and a
  * thread's point e is then number `thread + 256 e` of all the blocks laid end to end. Pass one
  * stops early, when each block is one frequency of a few interleaved columns. */
-typedef float oc_real;
-#include "kernels/device/twisted_dft.h"
 
 #define OC_THREAD_LOG 5
 #define OC_THREAD_POINTS (1 << OC_THREAD_LOG)
 
-OC_INLINE oc_point oc_point_of(float2 value) {
-    return oc_make_point(value.x, value.y);
-}
-
-OC_INLINE float2 oc_float2_of(oc_point point) {
-    return make_float2(point.re, point.im);
-}
-
 /* `roots[2^level + k]` is exp(-2 pi i k / 2^(level + 1)), and `twists` are the line's. */
-OC_INLINE void oc_fft_step(oc_point *points, int level, int radix_log,
+OC_INLINE void oc_fft_step(oc_value *points, int level, int radix_log,
                            OC_GLOBAL const float2 *OC_RESTRICT roots,
                            OC_GLOBAL const float2 *OC_RESTRICT twists) {
     const int inner_log = OC_ROW_LOG - level - radix_log;
-    oc_point results[OC_THREAD_POINTS];
+    oc_value results[OC_THREAD_POINTS];
     OC_UNROLL
     for (int turn = 0; turn < OC_THREAD_POINTS >> radix_log; turn++) {
         const uint32_t block = (oc_thread() + OC_FFT_THREADS * turn) >> inner_log;
@@ -47,19 +37,17 @@ OC_INLINE void oc_fft_step(oc_point *points, int level, int radix_log,
 
 #include "kernels/device/exchange.h"
 
-/* Between steps the points change threads: first the real parts and then the imaginary ones, so
- * that they fit in the local memory that OpenCL offers. A barrier goes before each phase. */
-#define OC_WRITE_REAL 0
-#define OC_READ_REAL 1
-#define OC_WRITE_IMAGINARY 2
-#define OC_READ_AND_STEP 3
+/* Between steps the points change threads, one word of each at a time, so that they fit in the
+ * local memory that OpenCL offers. An even phase writes a word and an odd one reads it, and the
+ * last also takes the step. A barrier goes before each phase. */
+#define OC_LAST_PHASE (2 * OC_VALUE_WORDS - 1)
 
 typedef struct {
     OC_GLOBAL const float2 *roots, *twists;
     OC_LOCAL float *exchange;
 } oc_group_line;
 
-OC_INLINE void oc_fft_phase(oc_point *points, int phase, int level, int radix_log,
+OC_INLINE void oc_fft_phase(oc_value *points, int phase, int level, int radix_log,
                             oc_group_line line) {
     const int inner_log = OC_ROW_LOG - level - radix_log;
     const uint32_t first = (oc_thread() >> inner_log << (inner_log + radix_log)) +
@@ -72,22 +60,18 @@ OC_INLINE void oc_fft_phase(oc_point *points, int phase, int level, int radix_lo
         const uint32_t to = oc_padded(OC_FFT_THREADS * e, inner_log, radix_log);
         const uint32_t from = oc_padded(OC_FFT_THREADS * turn << radix_log, inner_log, radix_log) +
                               (input << inner_log);
-        if (phase == OC_WRITE_REAL)
-            OC_EXCHANGED(line.exchange, written, to) = points[e].re;
-        else if (phase == OC_READ_REAL)
-            points[e].re = OC_EXCHANGED(line.exchange, read, from);
-        else if (phase == OC_WRITE_IMAGINARY)
-            OC_EXCHANGED(line.exchange, written, to) = points[e].im;
+        if (phase % 2 == 0)
+            OC_EXCHANGED(line.exchange, written, to) = oc_word_of(points[e], phase / 2);
         else
-            points[e].im = OC_EXCHANGED(line.exchange, read, from);
+            oc_set_word(&points[e], phase / 2, OC_EXCHANGED(line.exchange, read, from));
     }
-    if (phase == OC_READ_AND_STEP)
+    if (phase == OC_LAST_PHASE)
         oc_fft_step(points, level, radix_log, line.roots, line.twists);
 }
 
 /* Each radix must be a constant, for the points to stay in registers. The barriers stay outside the
  * choice, since PoCL's compiler does not finish otherwise. */
-OC_INLINE void oc_fft_phase_of_any_radix(oc_point *points, int phase, int level, int radix_log,
+OC_INLINE void oc_fft_phase_of_any_radix(oc_value *points, int phase, int level, int radix_log,
                                          oc_group_line line) {
     oc_barrier();
 #if OC_IS_COMPACT
@@ -121,15 +105,17 @@ OC_INLINE void oc_fft_phase_of_any_radix(oc_point *points, int phase, int level,
 }
 
 /* Any step but the first. A `radix_log` of 0 does nothing. */
-OC_INLINE void oc_fft_next_step(oc_point *points, int level, int radix_log, oc_group_line line) {
-    oc_fft_phase_of_any_radix(points, OC_WRITE_REAL, level, radix_log, line);
-    oc_fft_phase_of_any_radix(points, OC_READ_REAL, level, radix_log, line);
-    oc_fft_phase_of_any_radix(points, OC_WRITE_IMAGINARY, level, radix_log, line);
-    oc_fft_phase_of_any_radix(points, OC_READ_AND_STEP, level, radix_log, line);
+OC_INLINE void oc_fft_next_step(oc_value *points, int level, int radix_log, oc_group_line line) {
+    oc_fft_phase_of_any_radix(points, 0, level, radix_log, line);
+    oc_fft_phase_of_any_radix(points, 1, level, radix_log, line);
+#if OC_VALUE_WORDS == 2
+    oc_fft_phase_of_any_radix(points, 2, level, radix_log, line);
+    oc_fft_phase_of_any_radix(points, 3, level, radix_log, line);
+#endif
 }
 
 /* The first two steps, which are all of a column and most of a row. */
-OC_INLINE void oc_fft_two_steps(oc_point *points, int second_radix_log, oc_group_line line) {
+OC_INLINE void oc_fft_two_steps(oc_value *points, int second_radix_log, oc_group_line line) {
     oc_fft_step(points, 0, OC_THREAD_LOG, line.roots, line.twists);
     oc_fft_next_step(points, OC_THREAD_LOG, second_radix_log, line);
 }

@@ -1,39 +1,22 @@
-/* The GPU program. nvcc compiles this file; for OpenCL the build joins the same headers into one
- * text, with the other prelude. */
-#ifdef __CUDACC__
-#include "kernels/device/prelude_cuda.h"
-#else
-#include "kernels/device/prelude_opencl.h"
-#endif
+/* The GPU program in single precision, which can do a whole search. */
+#define OC_STORED_BITS 32
+#include "kernels/device/program.h"
 
-#include "kernels/device/layout.h"
-
-/* Compact kernels keep within 32 KB of local memory and need fewer registers, at the price of a few
- * more instructions. Some devices have no more local memory than that. AMD's cards may have 64 KB,
- * but the other kernels spill there. */
-#if defined(__AMDGCN__) || OC_LOCAL_BYTES < 4 * OC_PADDED_ROW_POINTS
-#define OC_IS_COMPACT 1
-#else
-#define OC_IS_COMPACT 0
-#endif
-
-/* The order matters. */
 // clang-format off
-#include "kernels/device/screen.h"
-#include "kernels/device/group.h"
 #include "kernels/device/resampling.h"
 #include "kernels/device/fixed_resampling.h"
-#include "kernels/device/group_fft.h"
 #include "kernels/device/library_fft.h"
 #include "kernels/device/chirp.h"
-#include "kernels/device/peaks.h"
 #include "kernels/device/whitening.h"
-#if OC_GROUP_THREADS >= OC_FFT_THREADS && OC_LOCAL_BYTES >= 4 * OC_FFT_LOCAL_FLOATS
-#include "kernels/device/columns.h"
-#include "kernels/device/rows.h"
-#include "kernels/device/bin_order.h"
-#if OC_NVIDIA_GENERATION >= 7
-#include "kernels/device/chain.h"
-#endif
-#endif
 // clang-format on
+
+/* Replaces each of `count` words, which are places in the slots, by the power that lies there. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_gather_powers(oc_gpu_sizes sizes, uint32_t first, uint32_t count, uint32_t last_place,
+                 OC_GLOBAL const float *slots, OC_GLOBAL uint32_t *words,
+                 OC_GLOBAL oc_gpu_batch *batch) {
+    if (oc_item() < count)
+        words[first + oc_item()] = oc_float_bits(
+            oc_normalised_power(sizes, slots[min(words[first + oc_item()], last_place)]));
+    oc_sign(batch);
+}

@@ -6,6 +6,7 @@
 #include "demod/harmonics.h"
 #include "demod/resampling/fixed_map.h"
 #include "demod/resampling/float_map.h"
+#include "kernels/device/margin.h"
 #include "kernels/device/spectrum_layout.h"
 
 /* A group of the two-pass FFT holds one row, or as many columns as have that many points. */
@@ -16,7 +17,7 @@
 #define OC_PADDED_ROW_POINTS (OC_ROW_POINTS + OC_ROW_POINTS / 16)
 #define OC_LEAST_COLUMN_LOG 5
 #define OC_MOST_COLUMN_LOG 10
-#define OC_ROW_FLOATS (2 * OC_ROW_POINTS)
+#define OC_ROW_REALS (2 * OC_ROW_POINTS)
 #define OC_TWIST_STRIDE 16 /* levels kept for each line */
 
 #define OC_CHUNK_SAMPLES 32
@@ -27,8 +28,12 @@
 #define OC_SUM_GROUP_BINS (OC_SUM_THREADS * OC_SUM_THREAD_BINS)
 #define OC_LONG_SUM_THREAD_BINS 4
 
-#define OC_ORDER_RESIDUES 16 /* bytes that a thread writes at once, and residues for each group */
-#define OC_HALF_ROW_WORDS (OC_ROW_POINTS / 8) /* of screening bytes */
+#define OC_ORDER_RESIDUES 16 /* neighbouring bins whose bytes one thread makes */
+
+/* In half precision the series is scaled so that its spectrum has this rms amplitude, and powers
+ * are stored times this scale. Then even a pure tone of 2^25 samples stays below 65504. */
+#define OC_HALF_RMS_AMPLITUDE 8
+#define OC_HALF_POWER_SCALE (1.0f / 65536)
 
 #define OC_PARTIAL_SUMS 16 /* from each group, where a later kernel finishes the sum */
 #define OC_MEDIAN_SPAN 4096
@@ -62,11 +67,16 @@ typedef struct {
     float mean;
     float sample_energy, spectrum_energy;  /* equal, by Parseval's theorem */
     uint32_t groups_done[OC_CHAIN_STAGES]; /* outside a chain, only the sums count theirs */
+    /* These are set only in 16 bits, by energies.h. */
+    uint32_t is_screened;
+    oc_margin margin;
+    oc_thresholds least_estimates;
 } oc_gpu_template;
 
 typedef struct {
     uint32_t peak_count;             /* may pass the capacity, and then the peaks are incomplete */
     uint32_t stamp, signature_count; /* kernels/gpu/proof.c explains these */
+    uint32_t ticket_count, has_stalled; /* of chain.h */
     oc_gpu_template templates[OC_MAX_GPU_BATCH];
 } oc_gpu_batch;
 
@@ -84,7 +94,7 @@ typedef struct {
     uint32_t library_is_complex; /* its FFT wants imaginary parts between the samples */
     oc_two_pass_shape shape;
     uint32_t chunk_rows; /* rows of samples that a table of chunks covers */
-    uint32_t slot_floats, slot_bytes, table_energies;
+    uint32_t slot_reals, slot_bytes, table_energies;
     float normalisation;
     float series_sum, series_energy;
 } oc_gpu_sizes;
@@ -93,18 +103,21 @@ typedef struct {
  * energies of table `first_table + k`. */
 typedef struct {
     uint32_t first_template, first_table;
+    /* Where the launch's part of the list of wanted rows starts, if there is one. */
+    uint32_t first_place, first_row, place_count;
 } oc_launch_offsets;
 
 /* chain.h explains this. Template k of the launch has table k, and slots are taken in turn. */
 typedef struct {
     uint32_t first_template, template_count, slot_count;
-    uint32_t template_periods, lag_periods;
+    uint32_t first_ticket, template_periods, lag_periods;
     uint32_t period_groups[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
 } oc_gpu_chain;
 
 typedef struct {
     oc_thresholds thresholds;
     float scale;
+    uint32_t pool_log;    /* 1 if the bytes are pooled, as bin_order.h explains, and else 0 */
     uint32_t first_group; /* of those that a template has */
     uint32_t peak_capacity;
     uint32_t wants_witness;
@@ -112,14 +125,26 @@ typedef struct {
     uint32_t stamp; /* the batch's */
 } oc_gpu_peak_search;
 
-/* A template's groups take the short sums first, and then the long ones. */
-OC_INLINE uint32_t oc_short_sum_groups(oc_band band, uint32_t threads) {
-    return (band.harmonic_end + threads * OC_SUM_THREAD_BINS - 1) / (threads * OC_SUM_THREAD_BINS);
+/* Neighbouring threads make the bytes of 2^this neighbouring blocks of residues, so that they fill
+ * whole sectors of memory together. */
+OC_INLINE uint32_t oc_order_blocks_log(oc_two_pass_shape shape) {
+    return shape.height % (4 * OC_ORDER_RESIDUES) == 0 ? 2 : 1;
 }
 
-OC_INLINE uint32_t oc_sum_groups(oc_band band, uint32_t threads) {
+/* In a slot's bytes. */
+OC_INLINE uint32_t oc_pooled_start(oc_band band) {
+    return (band.long_sum_end + 255) / 256 * 256;
+}
+
+/* A template's groups take the short sums first, and then the long ones. */
+OC_INLINE uint32_t oc_short_sum_groups(oc_band band, uint32_t threads, uint32_t pool_log) {
+    return ((band.harmonic_end - 1) >> pool_log) / (threads * OC_SUM_THREAD_BINS) + 1;
+}
+
+OC_INLINE uint32_t oc_sum_groups(oc_band band, uint32_t threads, uint32_t pool_log) {
     const uint32_t group_bins = threads * OC_LONG_SUM_THREAD_BINS;
-    return oc_short_sum_groups(band, threads) + (band.long_sum_end + group_bins - 1) / group_bins;
+    return oc_short_sum_groups(band, threads, pool_log) +
+           (band.long_sum_end + group_bins - 1) / group_bins;
 }
 
 /* The records hold the largest sum so far of each fundamental bin, one level after another. */

@@ -29,7 +29,7 @@ oc_take_powers(oc_gpu_sizes sizes, oc_launch_offsets offsets, float scale, uint3
     const uint32_t bin = oc_item();
     const float power = 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(amplitudes[bin])) : 0;
     if (bin < sizes.band.harmonic_end) {
-        slots[slot * sizes.slot_floats + bin] = power;
+        slots[slot * sizes.slot_reals + bin] = power;
         bytes[slot * sizes.slot_bytes + bin] =
             (uint8_t)oc_screen_byte(power, scale * sizes.normalisation);
     }
@@ -37,5 +37,15 @@ oc_take_powers(oc_gpu_sizes sizes, oc_launch_offsets offsets, float scale, uint3
     oc_group_partial_sums(copies * sizes.normalisation * power, OC_GROUP_THREADS, scratch,
                           energies + offsets.first_table * sizes.table_energies +
                               oc_group() * OC_PARTIAL_SUMS);
+    oc_sign(batch);
+}
+
+/* One group a template. */
+OC_KERNEL(OC_GROUP_THREADS, 1)
+oc_total_energies(oc_gpu_sizes sizes, oc_launch_offsets offsets, oc_thresholds thresholds,
+                  OC_GLOBAL const float *energies, OC_GLOBAL oc_gpu_batch *batch) {
+    OC_SHARED float scratch[OC_GROUP_THREADS];
+    oc_do_energies(sizes, oc_work_from(offsets), OC_GROUP_THREADS, thresholds, energies, batch,
+                   scratch);
     oc_sign(batch);
 }

@@ -1,10 +1,14 @@
-/* Harmonic sums on a GPU. A thread screens 64 neighbouring highest bins, two to a word: sum j is in
- * the low half of word j, and sum j + 32 in the high half. It then confirms its own survivors.
+/* Screens the harmonic sums by their bytes. A thread takes 64 neighbouring bytes as those of
+ * highest harmonics, two to a word: sum j is in the low half of word j, and sum j + 32 in the high
+ * half. It then computes its own survivors from their powers.
  *
  * Inner loops have constant bounds and skip what they do not need: compilers unroll the inner loop
  * first, and would otherwise index registers at run time. */
 
 #define OC_SUM_WORDS (OC_SUM_THREAD_BINS / 2)
+#ifndef OC_SUM_GROUPS_PER_UNIT
+#define OC_SUM_GROUPS_PER_UNIT (OC_FFT_GROUPS_PER_UNIT * OC_FFT_THREADS / OC_SUM_THREADS)
+#endif
 #define OC_BOTH_HALVES 0x00010001U
 
 /* A group stages its bytes in local memory in four rounds of four harmonics, lower levels first.
@@ -14,7 +18,7 @@
 typedef struct {
     int threads;
     OC_GLOBAL const uint4 *bytes; /* the template's */
-    uint32_t first_bin;
+    uint32_t first_byte;
     OC_LOCAL uint4 *vectors;
 } oc_staging;
 
@@ -37,8 +41,9 @@ OC_INLINE OC_LOCAL uint4 *oc_staged_start(oc_staging staging, int turn) {
 }
 
 /* A thread requests up to five vectors of each harmonic before it waits for any. A whole round of
- * them spills on some of AMD's cards, so a compact kernel stages a round in two calls. */
-#if OC_IS_COMPACT
+ * them spills on some of AMD's cards, and with the few registers of half precision. Those kernels
+ * stage a round in two calls. */
+#if OC_IS_COMPACT || OC_FFT_GROUPS_PER_UNIT > 2
 #define OC_REQUESTED_HARMONICS 2
 #define OC_REQUESTED_VECTORS 10
 #else
@@ -53,7 +58,7 @@ OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
         const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
         const int last = oc_staged_vectors(staging, turn) - 1;
         if (done <= last)
-            loaded[k / 5][k % 5] = staging.bytes[staging.first_bin / 256 * oc_sixteenths_of(turn) +
+            loaded[k / 5][k % 5] = staging.bytes[staging.first_byte / 256 * oc_sixteenths_of(turn) +
                                                  min(done + (int)oc_thread(), last)];
     }
     oc_barrier();
@@ -86,23 +91,25 @@ OC_INLINE void oc_read_words(OC_LOCAL const uint4 *staged, int sixteenths, uint3
     }
 }
 
-OC_INLINE void oc_add_harmonic(OC_LOCAL const uint4 *staged, int sixteenths, uint32_t *sums) {
+OC_INLINE void oc_add_harmonic(OC_LOCAL const uint4 *staged, int sixteenths, int pool_log,
+                               uint32_t *sums) {
     uint32_t words[OC_SHORT_HARMONICS + 1];
     oc_read_words(staged, sixteenths, words);
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++) {
         /* Sum j + 32 reads 2 * sixteenths bytes further on. */
-        const uint32_t byte = oc_harmonic_bin(j, sixteenths), low = byte / 2,
-                       high = low + sixteenths;
+        const uint32_t byte = oc_harmonic_bin(j << pool_log, sixteenths) >> pool_log,
+                       low = byte / 2, high = low + sixteenths;
         const uint32_t halves = oc_join_halves(words[low / 2], low % 2, words[high / 2], high % 2);
         sums[j] += oc_alternate_bytes(halves, byte % 2);
     }
 }
 
 /* A bit for each sum that reaches `cut`. */
-OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const uint32_t *sums,
-                                uint32_t cut) {
-    if (!oc_level_is_live(band, own_bin, own_bin + OC_SUM_THREAD_BINS - 1, level))
+OC_INLINE uint64_t oc_survivors(oc_peak_sink sink, uint32_t own_byte, int level,
+                                const uint32_t *sums, uint32_t cut) {
+    if (!oc_level_is_live(sink.band, own_byte << sink.search.pool_log,
+                          ((own_byte + OC_SUM_THREAD_BINS) << sink.search.pool_log) - 1, level))
         return 0;
     const uint32_t bias = (0x8000 - cut) * OC_BOTH_HALVES;
     uint32_t any = 0, bits[2] = {0, 0};
@@ -118,7 +125,8 @@ OC_INLINE uint64_t oc_survivors(oc_band band, uint32_t own_bin, int level, const
            oc_join_halves(bits[0], 0, bits[1], 0);
 }
 
-/* Two lower bounds on the template's largest 16-harmonic sum, in the bytes' units. */
+/* Two lower bounds on the template's largest 16-harmonic sum, in the bytes' units. Pooled bytes
+ * give none, so a search for witnesses has plain ones. */
 typedef struct {
     uint32_t known; /* what other groups had confirmed when this one began */
     uint32_t seen;  /* this group's largest bytes, where they are larger */
@@ -137,106 +145,29 @@ OC_INLINE uint32_t oc_witness_cut(oc_band band, uint32_t own_bin, const uint32_t
     return oc_screen_cut((float)bounds->seen, 1, OC_SHORT_LEVELS - 1);
 }
 
-OC_INLINE float oc_slot_power(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint32_t bin) {
-    if (!sizes.is_two_pass)
-        return OC_MUL(slot[bin], sizes.normalisation);
-    const oc_bin_position index = oc_position_of_bin(sizes.shape, bin);
-    return OC_MUL(slot[index.row * OC_ROW_FLOATS + index.column], sizes.normalisation);
-}
-
-typedef struct {
-    oc_gpu_peak_search search;
-    oc_band band;
-    uint32_t index;
-    OC_GLOBAL oc_gpu_batch *batch;
-    OC_GLOBAL oc_gpu_peak *peaks;
-    OC_GLOBAL uint32_t *records; /* the bits of the largest sum so far, for each level and bin */
-} oc_peak_sink;
-
-OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
-    const uint32_t peak_number = oc_atomic_increment(&sink.batch->peak_count);
-    const oc_gpu_peak peak = {sum, highest_bin, sink.search.stamp + sink.index * 8 + level};
-    if (peak_number < sink.search.peak_capacity)
-        sink.peaks[peak_number] = peak;
-}
-
-/* A bright pulsar gives thousands of peaks with every template, which would swamp the host.
- * Near-ties still go out, since results name them. */
-OC_INLINE bool oc_nears_record(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
-    const uint32_t record =
-        oc_first_record(sink.band, level) + oc_fundamental_bin(highest_bin, level);
-    return !sink.search.keeps_records ||
-           sum >
-               0.999f * oc_float_of_bits(oc_atomic_max(&sink.records[record], oc_float_bits(sum)));
-}
-
-OC_INLINE void oc_offer_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin) {
-    if (sum > sink.search.thresholds.sum[level] && oc_nears_record(sink, level, sum, highest_bin))
-        oc_emit_peak(sink, level, sum, highest_bin);
-    /* Positive floats order as their bits do. */
-    if (level == OC_SHORT_LEVELS - 1 && sink.search.wants_witness && sum > 0 &&
-        oc_atomic_max(&sink.batch->templates[sink.index].best_sum_bits, oc_float_bits(sum)) <=
-            oc_float_bits(sum))
-        oc_emit_peak(sink, OC_WITNESS_LEVEL, sum, highest_bin);
-}
-
-/* Of neighbouring sums with one fundamental, only the largest goes out. */
-OC_INLINE void oc_confirm(oc_gpu_sizes sizes, OC_GLOBAL const float *slot, uint32_t own_bin,
-                          uint64_t survivors, oc_peak_sink sink) {
-    float largest[OC_SHORT_LEVELS] = {0, 0, 0, 0, 0};
-    uint32_t largest_at[OC_SHORT_LEVELS] = {0, 0, 0, 0, 0};
-    /* A lone survivor would otherwise keep its group waiting for some thirty idle rounds. */
-    OC_NO_UNROLL
-    while (survivors && !(survivors & 15))
-        survivors >>= 4, own_bin += 4;
-    OC_NO_UNROLL
-    for (uint32_t highest = own_bin; survivors; highest++, survivors >>= 1) {
-        if (survivors & 1 && highest < sizes.band.harmonic_end) {
-            float powers[OC_SHORT_HARMONICS];
-            OC_UNROLL
-            for (int k = 0; k < OC_SHORT_HARMONICS; k++)
-                powers[k] = oc_slot_power(sizes, slot, oc_harmonic_bin(highest, k + 1));
-            OC_UNROLL
-            for (int level = 0; level < OC_SHORT_LEVELS; level++) {
-                const float sum = oc_harmonic_sum(powers, level);
-                if (oc_sum_counts(sizes.band, highest, level) && sum > largest[level])
-                    largest[level] = sum, largest_at[level] = highest;
-            }
-        }
-        OC_UNROLL
-        for (int level = 0; level < OC_SHORT_LEVELS; level++) {
-            const uint32_t bin = oc_fundamental_bin(highest, level);
-            if (largest[level] > 0 &&
-                (survivors == 1 || oc_fundamental_bin(highest + 1, level) != bin)) {
-                oc_offer_peak(sink, level, largest[level], largest_at[level]);
-                largest[level] = 0;
-            }
-        }
-    }
-}
-
 /* Adds four harmonics. Returns the survivors of the levels that they complete, but for the last. */
-OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_band band, uint32_t own_bin,
-                                oc_gpu_peak_search search, uint32_t *sums) {
+OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_peak_sink sink,
+                                uint32_t own_byte, uint32_t *sums) {
     oc_stage_round(staging, first_turn);
-#if OC_IS_COMPACT
+#if OC_REQUESTED_HARMONICS < 4
     oc_stage_round(staging, first_turn + OC_REQUESTED_HARMONICS);
 #endif
     uint64_t survivors = 0;
     OC_UNROLL
     for (int k = 0; k < 4; k++) {
         const int turn = first_turn + k, level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
-        oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn), sums);
+        oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn),
+                        sink.search.pool_log, sums);
         if (turn + 1 == 1 << level && level < OC_SHORT_LEVELS - 1)
             survivors |=
-                oc_survivors(band, own_bin, level, sums,
-                             oc_screen_cut(search.thresholds.sum[level], search.scale, level));
+                oc_survivors(sink, own_byte, level, sums,
+                             oc_screen_cut(oc_threshold_of(sink, level), sink.search.scale, level));
     }
     return survivors;
 }
 
 OC_INLINE bool oc_long_sums_survive(OC_GLOBAL const uint8_t *bytes, uint32_t highest_bin,
-                                    oc_gpu_peak_search search) {
+                                    oc_peak_sink sink) {
     uint32_t evens = 0, odds = 0, largest = 0;
     OC_NO_UNROLL
     for (uint32_t first = 0; first < OC_MOST_HARMONICS; first += 16) {
@@ -249,22 +180,21 @@ OC_INLINE bool oc_long_sums_survive(OC_GLOBAL const uint8_t *bytes, uint32_t hig
         }
     }
     return largest == OC_SCREEN_TOP ||
-           evens >= oc_long_screen_cut(search.thresholds.sum[OC_LEVELS - 2], search.scale,
+           evens >= oc_long_screen_cut(oc_threshold_of(sink, OC_LEVELS - 2), sink.search.scale,
                                        OC_LEVELS - 2) ||
-           evens + odds >= oc_long_screen_cut(search.thresholds.sum[OC_LEVELS - 1], search.scale,
-                                              OC_LEVELS - 1);
+           evens + odds >= oc_long_screen_cut(oc_threshold_of(sink, OC_LEVELS - 1),
+                                              sink.search.scale, OC_LEVELS - 1);
 }
 
 /* Long sums are few, so a thread simply reads the bytes of each. Neighbouring threads take
  * neighbouring highest bins, whose bytes share a cache line. */
 OC_INLINE void oc_do_long_sums(oc_gpu_sizes sizes, uint32_t group, uint32_t threads,
-                               OC_GLOBAL const uint8_t *bytes, OC_GLOBAL const float *slot,
+                               OC_GLOBAL const uint8_t *bytes, OC_GLOBAL const oc_stored_real *slot,
                                oc_peak_sink sink) {
     OC_NO_UNROLL
     for (uint32_t turn = 0; turn < OC_LONG_SUM_THREAD_BINS; turn++) {
         const uint32_t highest = (group * OC_LONG_SUM_THREAD_BINS + turn) * threads + oc_thread();
-        if (highest >= sizes.band.long_sum_end ||
-            !oc_long_sums_survive(bytes, highest, sink.search))
+        if (highest >= sizes.band.long_sum_end || !oc_long_sums_survive(bytes, highest, sink))
             continue;
         float evens = 0, all = 0;
         OC_NO_UNROLL
@@ -275,30 +205,35 @@ OC_INLINE void oc_do_long_sums(oc_gpu_sizes sizes, uint32_t group, uint32_t thre
             all = all + odd + even;
         }
         if (oc_sum_counts(sizes.band, highest, OC_LEVELS - 2))
-            oc_offer_peak(sink, OC_LEVELS - 2, evens, highest);
+            oc_offer_peak(sink, OC_LEVELS - 2, evens, highest, 0);
         if (oc_sum_counts(sizes.band, highest, OC_LEVELS - 1))
-            oc_offer_peak(sink, OC_LEVELS - 1, all, highest);
+            oc_offer_peak(sink, OC_LEVELS - 1, all, highest, 0);
     }
 }
 
-OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu_peak_search search,
-                           OC_GLOBAL const uint4 *bytes, OC_GLOBAL const float *slots,
-                           OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
-                           OC_GLOBAL uint32_t *records, OC_LOCAL uint4 *vectors,
-                           OC_LOCAL oc_witness_bounds *bounds) {
+/* `pool_log` is the search's, as a constant. */
+OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, int pool_log,
+                           oc_gpu_peak_search search, OC_GLOBAL const uint4 *bytes,
+                           OC_GLOBAL const oc_stored_real *slots, OC_GLOBAL oc_gpu_batch *batch,
+                           OC_GLOBAL oc_gpu_peak *peaks, OC_GLOBAL uint32_t *records,
+                           OC_LOCAL uint4 *vectors, OC_LOCAL oc_witness_bounds *bounds) {
+    search.pool_log = pool_log;
     const oc_peak_sink sink = {search, sizes.band, work.index, batch, peaks, records};
     const uint32_t group = search.first_group + work.group;
-    const oc_staging staging = {threads, bytes + work.slot * (sizes.slot_bytes / 16),
-                                group * threads * OC_SUM_THREAD_BINS, vectors};
-    OC_GLOBAL const float *slot = slots + work.slot * sizes.slot_floats;
-    if (group >= oc_short_sum_groups(sizes.band, threads)) {
-        oc_do_long_sums(sizes, group - oc_short_sum_groups(sizes.band, threads), threads,
-                        (OC_GLOBAL const uint8_t *)staging.bytes, slot, sink);
+    const uint32_t short_groups = oc_short_sum_groups(sizes.band, threads, search.pool_log);
+    OC_GLOBAL const uint4 *own_bytes = bytes + work.slot * (sizes.slot_bytes / 16);
+    OC_GLOBAL const oc_stored_real *slot = slots + work.slot * sizes.slot_reals;
+    if (group >= short_groups) {
+        oc_do_long_sums(sizes, group - short_groups, threads, (OC_GLOBAL const uint8_t *)own_bytes,
+                        slot, sink);
         return;
     }
-    const uint32_t own_bin = staging.first_bin + oc_thread() * OC_SUM_THREAD_BINS;
+    const oc_staging staging = {threads,
+                                own_bytes + search.pool_log * oc_pooled_start(sizes.band) / 16,
+                                group * threads * OC_SUM_THREAD_BINS, vectors};
+    const uint32_t own_byte = staging.first_byte + oc_thread() * OC_SUM_THREAD_BINS;
     /* Asked for now and used two rounds later, so that no thread waits for it. */
-    const bool asks = search.wants_witness && oc_thread() == 0;
+    const bool asks = oc_wants_witness(sink) && oc_thread() == 0;
     const uint32_t best_bits =
         asks ? oc_atomic_max(&batch->templates[work.index].best_sum_bits, 0U) : 0;
     uint32_t sums[OC_SUM_WORDS];
@@ -306,53 +241,37 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     for (int j = 0; j < OC_SUM_WORDS; j++)
         sums[j] = 0;
     /* No loop, since PoCL's compiler does not finish with these barriers inside one. */
-    uint64_t survivors = oc_add_round(staging, 0, sizes.band, own_bin, search, sums);
-    survivors |= oc_add_round(staging, 4, sizes.band, own_bin, search, sums);
+    uint64_t survivors = oc_add_round(staging, 0, sink, own_byte, sums);
+    survivors |= oc_add_round(staging, 4, sink, own_byte, sums);
     if (asks)
         bounds->known = bounds->seen =
             (uint32_t)oc_lesser(oc_float_of_bits(best_bits) * search.scale, 65535);
-    survivors |= oc_add_round(staging, 8, sizes.band, own_bin, search, sums);
-    survivors |= oc_add_round(staging, 12, sizes.band, own_bin, search, sums);
-    uint32_t cut = oc_screen_cut(search.thresholds.sum[OC_SHORT_LEVELS - 1], search.scale,
+    survivors |= oc_add_round(staging, 8, sink, own_byte, sums);
+    survivors |= oc_add_round(staging, 12, sink, own_byte, sums);
+    uint32_t cut = oc_screen_cut(oc_threshold_of(sink, OC_SHORT_LEVELS - 1), search.scale,
                                  OC_SHORT_LEVELS - 1);
-    if (search.wants_witness)
-        cut = min(cut, oc_witness_cut(sizes.band, own_bin, sums, bounds));
-    survivors |= oc_survivors(sizes.band, own_bin, OC_SHORT_LEVELS - 1, sums, cut);
-    oc_confirm(sizes, slot, own_bin, survivors, sink);
+    if (oc_wants_witness(sink))
+        cut = min(cut, oc_witness_cut(sizes.band, own_byte, sums, bounds));
+    survivors |= oc_survivors(sink, own_byte, OC_SHORT_LEVELS - 1, sums, cut);
+    oc_sum_survivors(sizes, slot, own_byte, survivors, sink);
 }
 
-OC_KERNEL(OC_SUM_THREADS, 8)
-oc_find_peaks(oc_gpu_sizes sizes, oc_launch_offsets offsets, oc_gpu_peak_search search,
-              OC_GLOBAL const uint4 *OC_RESTRICT bytes, OC_GLOBAL const float *OC_RESTRICT slots,
-              OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
-              OC_GLOBAL uint32_t *records) {
-    OC_SHARED uint4 vectors[OC_STAGED_VECTORS(OC_SUM_THREADS)];
-    OC_SHARED oc_witness_bounds bounds;
-    const oc_work work = oc_work_from(offsets);
-    /* This comes first, since PoCL gets the sums wrong if any code follows their two branches. */
-    if (oc_thread() == 0)
-        oc_atomic_increment(&batch->templates[work.index].groups_done[OC_SUM_STAGE]);
-    oc_do_peaks(sizes, work, OC_SUM_THREADS, search, bytes, slots, batch, peaks, records, vectors,
-                &bounds);
-}
-
-/* One group a template. */
-OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_total_energies(oc_gpu_sizes sizes, oc_launch_offsets offsets, OC_GLOBAL const float *energies,
-                  OC_GLOBAL oc_gpu_batch *batch) {
-    OC_SHARED float scratch[OC_GROUP_THREADS];
-    float energy = 0;
-    for (uint32_t k = oc_thread(); k < sizes.table_energies; k += OC_GROUP_THREADS)
-        energy += energies[oc_grid_y() * sizes.table_energies + k];
-    energy = oc_group_sum(energy, OC_GROUP_THREADS, scratch);
-    if (oc_thread() == 0)
-        batch->templates[offsets.first_template + oc_grid_y()].spectrum_energy = energy;
-    oc_sign(batch);
-}
-
-/* For inspection. */
-OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_list_powers(oc_gpu_sizes sizes, OC_GLOBAL const float *slots, OC_GLOBAL float *powers) {
-    if (oc_item() < sizes.band.harmonic_end)
-        powers[oc_item()] = oc_slot_power(sizes, slots, oc_item());
-}
+/* The group is counted first, since PoCL gets the sums wrong if any code follows their two
+ * branches.
+ */
+#define OC_DEFINE_FIND_PEAKS(name, pool_log)                                                       \
+    OC_KERNEL(OC_SUM_THREADS, OC_SUM_GROUPS_PER_UNIT)                                              \
+    name(oc_gpu_sizes sizes, oc_launch_offsets offsets, oc_gpu_peak_search search,                 \
+         OC_GLOBAL const uint4 *OC_RESTRICT bytes,                                                 \
+         OC_GLOBAL const oc_stored_real *OC_RESTRICT slots, OC_GLOBAL oc_gpu_batch *batch,         \
+         OC_GLOBAL oc_gpu_peak *peaks, OC_GLOBAL uint32_t *records) {                              \
+        OC_SHARED uint4 vectors[OC_STAGED_VECTORS(OC_SUM_THREADS)];                                \
+        OC_SHARED oc_witness_bounds bounds;                                                        \
+        const oc_work work = oc_work_from(offsets);                                                \
+        if (oc_thread() == 0)                                                                      \
+            oc_atomic_increment(&batch->templates[work.index].groups_done[OC_SUM_STAGE]);          \
+        oc_do_peaks(sizes, work, OC_SUM_THREADS, pool_log, search, bytes, slots, batch, peaks,     \
+                    records, vectors, &bounds);                                                    \
+    }
+OC_DEFINE_FIND_PEAKS(oc_find_peaks, 0)
+OC_DEFINE_FIND_PEAKS(oc_find_pooled_peaks, 1)

@@ -45,6 +45,7 @@ typedef unsigned long long uint64_t;
 #define oc_atomic_or(target, value) atomicOr(target, value)
 #define oc_leading_zeros(word) __clz(word)
 #define oc_count_bits(word) __popc(word)
+#define oc_count_long_bits(word) __popcll(word)
 #define oc_multiply_high(a, b) __mul64hi(a, b)
 #define oc_float_bits(value) __float_as_uint(value)
 #define oc_float_of_bits(bits) __uint_as_float(bits)

@@ -40,6 +40,7 @@ typedef ulong uint64_t;
 #define oc_atomic_or(target, value) atomic_or(target, value)
 #define oc_leading_zeros(word) clz(word)
 #define oc_count_bits(word) popcount(word)
+#define oc_count_long_bits(word) ((uint)popcount(word))
 #define oc_multiply_high(a, b) mul_hi((long)(a), (long)(b))
 #define oc_float_bits(value) as_uint(value)
 #define oc_float_of_bits(bits) as_float(bits)
@@ -51,7 +52,9 @@ typedef ulong uint64_t;
 
 #define cospif cospi
 #define sinpif sinpi
+#define fabsf fabs
 #define floorf floor
+#define fmaxf fmax
 #define sqrtf sqrt
 #define make_float2(x, y) ((float2)(x, y))
 #define make_uint2(x, y) ((uint2)(x, y))

@@ -1,43 +1,8 @@
-/* Resampling on a GPU. The orbit map is evaluated ahead, into a table with one entry for each chunk
- * of 32 samples: `x` is the chunk's lesser shift, and `y` has a bit for each sample whose shift is
- * one more. Nearly every chunk is proven to have a single shift without mapping its samples.
+/* Makes the table of chunks (chunks.h) for a map in single precision. Nearly every chunk is proven
+ * to have a single shift without mapping its samples.
  *
  * The resampled series is the whole series but for the few samples skipped or repeated, so its sum
  * and its energy come from small corrections, which single precision can hold. */
-
-/* A column of chunks is contiguous, since that is what a group of pass one reads. */
-OC_INLINE uint32_t oc_chunk_index(oc_gpu_sizes sizes, uint32_t row, uint32_t column) {
-    return column / OC_CHUNK_SAMPLES * sizes.chunk_rows + row;
-}
-
-OC_INLINE uint32_t oc_table_chunks(oc_gpu_sizes sizes) {
-    return sizes.chunk_rows * OC_ROW_CHUNKS;
-}
-
-OC_INLINE uint32_t oc_source_by_chunk(uint2 chunk, uint32_t sample, uint32_t column) {
-    return sample + chunk.x + (chunk.y >> column % OC_CHUNK_SAMPLES & 1);
-}
-
-/* In an entry of steps, `x` is the first sample's shift, and `y` has a bit for each later sample at
- * which the shift moves by one. Its lowest bit says that it moves down. */
-OC_INLINE uint32_t oc_source_by_steps(uint2 chunk, uint32_t sample) {
-    const uint32_t steps = oc_count_bits(chunk.y & ((2U << sample % OC_CHUNK_SAMPLES) - 2));
-    return sample + chunk.x + (chunk.y & 1 ? 0 - steps : steps);
-}
-
-/* For a sample below the template's length. */
-OC_INLINE uint32_t oc_source_of(oc_gpu_sizes sizes, OC_GLOBAL const oc_gpu_template *motion,
-                                OC_GLOBAL const oc_sine_table *sines, OC_GLOBAL const uint2 *table,
-                                uint32_t sample) {
-    const uint32_t row = sample >> OC_ROW_LOG, column = sample % OC_ROW_POINTS;
-    if (motion->sampling == OC_UNMOVED)
-        return sample;
-    if (motion->sampling == OC_BY_MAP)
-        return oc_orbit_source(motion->map.in_float, sines, sample);
-    const uint2 chunk = table[oc_chunk_index(sizes, row, column)];
-    return motion->sampling == OC_BY_STEPS ? oc_source_by_steps(chunk, sample)
-                                           : oc_source_by_chunk(chunk, sample, column);
-}
 
 /* Adds a sample to the sum `x` and the energy `y`, `weight` times. */
 OC_INLINE void oc_tally(float2 *totals, float value, float weight) {
@@ -163,6 +128,7 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_launch_offsets offsets,
         if (own.most_shift - own.least_shift > 1)
             oc_atomic_max(&motion->sampling, (uint32_t)OC_BY_MAP);
     }
+    entry.x += first;
     tables[oc_grid_y() * oc_table_chunks(sizes) + oc_item()] = entry;
     oc_sign(batch);
 }

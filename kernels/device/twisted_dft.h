@@ -79,17 +79,27 @@ OC_INLINE oc_point oc_block_twiddle(oc_point first, int block) {
     return block & 1 ? oc_make_point(even.im, -even.re) : even;
 }
 
+/* The points that are transformed may have another type than their twiddles. The includer then
+ * names that type, and defines this function. */
+#ifdef OC_OWN_VALUE
+typedef OC_OWN_VALUE oc_value;
+OC_INLINE void oc_block_butterfly(oc_value *a, oc_value *b, oc_point first, int block);
+#else
+typedef oc_point oc_value;
+#define oc_block_butterfly(a, b, first, block) oc_butterfly(a, b, oc_block_twiddle(first, block))
+#endif
+
 /* Transforms 2^`size_log` points in place; output k lands at the bit reversal of k.
  * `twiddles[level]` is exp(-2 pi i shift / 2^(level + 1)) for a shift of `shift` bins. */
-OC_INLINE void oc_twisted_dft(oc_point *points, int size_log, const oc_point *twiddles) {
+OC_INLINE void oc_twisted_dft(oc_value *points, int size_log, const oc_point *twiddles) {
     OC_UNROLL
     for (int level = 0; level < size_log; level++) {
         const int span_log = size_log - level - 1;
         OC_UNROLL
         for (int pair = 0; pair < 1 << (size_log - 1); pair++) {
             const int block = pair >> span_log, low = pair + (block << span_log);
-            oc_butterfly(&points[low], &points[low + (1 << span_log)],
-                         oc_block_twiddle(twiddles[level], block));
+            oc_block_butterfly(&points[low], &points[low + (1 << span_log)], twiddles[level],
+                               block);
         }
     }
 }

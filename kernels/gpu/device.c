@@ -1,5 +1,8 @@
 #include "kernels/gpu/engine.h"
 
+/* Pass one may read a chunk that starts at the end of a series, and then drops its samples. */
+enum { SLACK_BYTES = (OC_CHUNK_SAMPLES + 1) * sizeof(float) };
+
 oc_status oc_gpu_resize(oc_gpu_engine *self, oc_buffer *buffer, size_t bytes) {
     if (buffer->bytes == bytes)
         return OC_OK;
@@ -9,12 +12,12 @@ oc_status oc_gpu_resize(oc_gpu_engine *self, oc_buffer *buffer, size_t bytes) {
     *buffer = (oc_buffer){0};
     if (bytes == 0)
         return OC_OK;
-    if (bytes > self->gpu->max_buffer_bytes)
+    if (bytes + SLACK_BYTES > self->gpu->max_buffer_bytes)
         return OC_FAIL(
             OC_ERROR_DEVICE_MEMORY,
             "the GPU is out of memory: %.0f MB are needed in one piece, and %s allows %.0f",
             (double)bytes / 1e6, self->gpu->device.name, (double)self->gpu->max_buffer_bytes / 1e6);
-    OC_TRY(self->platform.api->allocate(self->gpu, bytes, &buffer->handle));
+    OC_TRY(self->platform.api->allocate(self->gpu, bytes + SLACK_BYTES, &buffer->handle));
     buffer->bytes = bytes;
     self->engine.device_memory_bytes += bytes;
     return OC_OK;
@@ -66,12 +69,12 @@ oc_status oc_gpu_check_written(oc_gpu_engine *self, oc_buffer buffer) {
 }
 
 oc_status oc_gpu_lap(oc_gpu_engine *self, const char *stage) {
-    if (!self->stage_times)
+    if (!self->options.stage_times)
         return OC_OK;
     /* Only the benchmark gets here. It spins, since a nap would be longer than a stage. */
     OC_TRY(self->platform.api->record_event(self->gpu, OC_SPARE_MAILBOX));
     for (bool reached = false; !reached;)
         OC_TRY(self->platform.api->poll_event(self->gpu, OC_SPARE_MAILBOX, &reached));
-    oc_stage_lap(self->stage_times, stage, &self->stage_since_seconds);
+    oc_stage_lap(self->options.stage_times, stage, &self->stage_since_seconds);
     return OC_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "demod/integers.h"
 #include "demod/methods/methods.h"
+#include "demod/search/pace.h"
 #include "kernels/device/layout.h"
 #include "kernels/gpu/gpu.h"
 
@@ -12,6 +13,7 @@ enum {
     OC_SPARE_MAILBOX = OC_GPU_QUEUED_BATCHES, /* for work that is waited for at once */
     OC_MAILBOXES,
     OC_GPU_PEAK_CAPACITY = 1 << 18,
+    OC_GPU_WANTED_CAPACITY = OC_GPU_PEAK_CAPACITY * sizeof(oc_gpu_peak) / sizeof(uint32_t),
     OC_LEAST_CHAIN_SLOTS = OC_CHAIN_STAGES + 1,
 };
 
@@ -24,6 +26,8 @@ typedef enum {
     OC_PAD_SAMPLES,
     OC_TAKE_POWERS,
     OC_FIND_PEAKS,
+    OC_FIND_POOLED_PEAKS,
+    OC_GATHER_POWERS,
     OC_TOTAL_ENERGIES,
     OC_HARTLEY,
     OC_CHIRP_START,
@@ -38,10 +42,19 @@ typedef enum {
     OC_TRANSFORM_ROWS,
     OC_ORDER_BYTES,
     OC_RUN_CHAIN,
-    OC_KERNEL_COUNT
+    OC_ROUND_SERIES,
+    /* This plus one of the above is the kernel of that name in the program for 16 bits. */
+    OC_IN_16_BITS,
+    OC_KERNEL_COUNT = 2 * OC_IN_16_BITS
 } oc_kernel_id;
 
-typedef enum { OC_NOTHING_REFUSED, OC_KERNEL_REFUSED, OC_LIBRARY_REFUSED } oc_refusal;
+typedef enum {
+    OC_NOTHING_REFUSED,
+    OC_KERNEL_REFUSED,
+    OC_LIBRARY_REFUSED,
+    OC_CHAIN_STALLED,
+    OC_SCREEN_WAS_WRONG,
+} oc_refusal;
 
 typedef struct {
     oc_gpu_buffer handle;
@@ -57,9 +70,38 @@ typedef struct {
 /* A batch's copy in pinned memory. */
 typedef struct {
     oc_proof due;
+    bool is_screened; /* in 16 bits, so that its peaks are estimates */
     oc_gpu_batch batch;
-    oc_gpu_peak peaks[OC_GPU_PEAK_CAPACITY];
+    union {
+        oc_gpu_peak peaks[OC_GPU_PEAK_CAPACITY];
+        /* What a confirmation sends, and what it gets back. */
+        uint32_t wanted[OC_GPU_WANTED_CAPACITY];
+        float powers[OC_GPU_WANTED_CAPACITY];
+    };
 } oc_mailbox;
+
+/* The passes and the sums in one precision. */
+typedef struct {
+    oc_kernel_id first_kernel; /* 0 or OC_IN_16_BITS */
+    oc_gpu_sizes sizes;
+    oc_buffer series;
+} oc_gpu_passes;
+
+/* A sum whose estimate in 16 bits is high enough that it could enter the toplist. */
+typedef struct {
+    uint32_t index, level, highest_bin;
+    float estimate;
+    oc_margin margin;
+} oc_promising_estimate;
+
+typedef struct {
+    bool has_loaded_program;
+    bool made_latest_batch; /* of those that were collected */
+    float normalisation;    /* of the rounded series' powers; 0 if this series is not screened */
+    uint32_t pause_left, pause_length; /* in templates */
+    oc_promising_estimate *sums;       /* of the batch that is being confirmed */
+    uint32_t sum_count;
+} oc_gpu_screen;
 
 /* The FFT for lengths that the two-pass one does not take. Only any_length.c changes it. */
 typedef struct {
@@ -79,8 +121,7 @@ typedef struct {
     uint32_t kernel_threads[OC_KERNEL_COUNT];
     oc_refusal refusal; /* what met a limit of the device, until oc_gpu_fall_back() deals with it */
     oc_kernel_id refused_kernel;
-    uint32_t host_threads; /* for whitening that the device leaves to the host */
-    oc_stage_times *stage_times;
+    oc_engine_options options; /* its threads do any whitening that is left to the host */
     double stage_since_seconds;
     /* For each method: with the library's FFT, and with the two-pass one. */
     bool passed_self_test[OC_METHOD_COUNT][2];
@@ -88,11 +129,16 @@ typedef struct {
     oc_gpu_pinned pinned;
     oc_mailbox *mailboxes; /* each has the event of its own number */
     uint32_t latest_stamp;
-    oc_proof *latest_due; /* of the batch that was written last */
-    uint32_t submitted_count, collected_count;
+    oc_proof *latest_due;  /* of the batch that was written last */
+    uint32_t ticket_count; /* that its chains take */
+    uint32_t queued_count, collected_count;
+    oc_batch held; /* submitted, and waiting for a mailbox; its count is 0 if there is none */
+    bool is_self_test;
     bool is_checking;    /* then a batch takes the spare mailbox, as the others may be in use */
     float least_witness; /* of this workunit so far, or 0 */
-    double seconds_per_template, collected_at_seconds;
+    oc_pace pace;
+    oc_gpu_screen screen;
+    uint32_t chained_count; /* the templates since the load that took one launch for all stages */
 
     /* These are set when the engine is planned, and hold for every series of its sizes. */
     oc_gpu_sizes sizes;
@@ -103,7 +149,7 @@ typedef struct {
     /* What the stages of the search read and write; workspace.c gives them their sizes. */
     struct {
         oc_buffer sines, roots, coset_tables, row_twists;      /* constant */
-        oc_buffer series, records;                             /* of one series */
+        oc_buffer series, rounded_series, records;             /* of one series */
         oc_buffer batch, peaks;                                /* of one batch */
         oc_buffer tables, corrections, energies, slots, bytes; /* of the templates under way */
     } buffers;
@@ -124,8 +170,17 @@ static inline size_t oc_batch_bytes(uint32_t template_count) {
     return offsetof(oc_gpu_batch, templates) + template_count * sizeof(oc_gpu_template);
 }
 
-static inline bool oc_can_chain(const oc_gpu_engine *self) {
-    return self->kernels[OC_RUN_CHAIN] && self->sizes.is_two_pass;
+static inline bool oc_can_chain(const oc_gpu_engine *self, oc_kernel_id first_kernel) {
+    return self->kernels[first_kernel + OC_RUN_CHAIN] && self->sizes.is_two_pass &&
+           !self->options.separates_launches;
+}
+
+static inline oc_gpu_passes oc_passes_in(const oc_gpu_engine *self, bool in_16_bits) {
+    if (!in_16_bits)
+        return (oc_gpu_passes){0, self->sizes, self->buffers.series};
+    oc_gpu_passes passes = {OC_IN_16_BITS, self->sizes, self->buffers.rounded_series};
+    passes.sizes.normalisation = self->screen.normalisation;
+    return passes;
 }
 
 static inline uint32_t oc_groups_for(const oc_gpu_engine *self, uint32_t item_count) {
@@ -134,6 +189,8 @@ static inline uint32_t oc_groups_for(const oc_gpu_engine *self, uint32_t item_co
 
 /* program.c: the kernels, and the device's limits on them. */
 oc_status oc_gpu_load_kernels(oc_gpu_engine *self);
+/* Whether the device has all that a screen in 16 bits needs. The first call loads that program. */
+bool oc_gpu_has_screen_kernels(oc_gpu_engine *self);
 oc_status oc_gpu_launch(oc_gpu_engine *self, oc_kernel_id id, uint32_t groups, uint32_t grid_y,
                         const oc_gpu_argument *arguments, unsigned count);
 oc_status oc_gpu_fall_back(oc_engine *engine);
@@ -153,7 +210,7 @@ oc_status oc_gpu_fall_back(oc_engine *engine);
 /* proof.c: whether the device did all that it was asked to. */
 /* Sends a new stamp, no peaks, and the mailbox's first `count` templates. */
 oc_status oc_gpu_write_batch(oc_gpu_engine *self, oc_mailbox *mailbox, uint32_t count);
-oc_status oc_gpu_check_proof(const oc_mailbox *mailbox, uint32_t count);
+oc_status oc_gpu_check_proof(oc_gpu_engine *self, const oc_mailbox *mailbox, uint32_t count);
 /* Waits for the spare mailbox's batch, reads its first `count` templates, and checks its proof. */
 oc_status oc_gpu_finish_with_proof(oc_gpu_engine *self, uint32_t count);
 
@@ -180,23 +237,75 @@ oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task);
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox,
                                  const oc_template *templates, uint32_t count, float witness_floor);
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
-oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count,
-                               float scale);
-oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count,
-                             oc_gpu_peak_search search, uint32_t group_count);
-/* How many groups take the sums of one template in oc_gpu_queue_search(). */
-uint32_t oc_gpu_sum_groups(const oc_gpu_engine *self);
-/* All stages, for at most `table_count` templates. */
-oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
-                              oc_gpu_peak_search search);
+oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                               oc_launch_offsets offsets, uint32_t count,
+                               oc_gpu_peak_search search);
+/* Only the rows that the buffer of peaks lists, in single precision. */
+oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count);
+oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                             oc_launch_offsets offsets, uint32_t count, oc_gpu_peak_search search,
+                             uint32_t group_count);
+/* All stages, for at most `table_count` templates of the batch that was written last. */
+oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                              uint32_t first_template, uint32_t count, oc_gpu_peak_search search);
 /* The spectrum of the first `count` of `samples`, as they are, in bin order. It uses slot 0. */
 oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_t count,
                                  oc_buffer spectrum);
+
+/* peak_search.c: one batch, from its templates to its peaks. */
+uint32_t oc_gpu_usual_capacity(const oc_batch *batch);
+oc_status oc_gpu_queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigned mailbox,
+                             uint32_t capacity, bool in_16_bits);
+/* Reads back the batch's first `count` templates and the first bytes of its peaks, and then records
+ * the mailbox's event. */
+oc_status oc_gpu_queue_results(oc_gpu_engine *self, unsigned mailbox, uint32_t count,
+                               size_t peak_bytes);
+/* Checks the cheap invariants of a batch's templates and peaks, which must have fitted. */
+oc_status oc_gpu_check_batch(const oc_gpu_engine *self, const oc_batch *batch,
+                             const oc_mailbox *mailbox);
+oc_status oc_gpu_take_peaks(const oc_gpu_engine *self, const oc_batch *batch,
+                            const oc_mailbox *mailbox, oc_toplist *toplist);
+/* Searches a batch in single precision and waits for it, however many peaks it has. */
+oc_status oc_gpu_run_in_parts(oc_gpu_engine *self, const oc_batch *whole, oc_toplist *toplist);
+oc_status oc_gpu_complete_witnesses(oc_gpu_engine *self, const oc_batch *batch,
+                                    oc_toplist *toplist);
+
+/* An earlier batch's peak has another stamp, and so gets an index beyond this batch. */
+static inline uint32_t oc_index_of_peak(const oc_mailbox *mailbox, oc_gpu_peak peak) {
+    return (peak.index_and_level - mailbox->due.stamp) / 8;
+}
+
+static inline uint32_t oc_level_of_peak(oc_gpu_peak peak) {
+    return peak.index_and_level % 8;
+}
+
+/* screen.c: when to screen in 16 bits, and which of its sums are promising. */
+oc_status oc_gpu_load_screen(oc_gpu_engine *self);
+bool oc_gpu_screens_next(oc_gpu_engine *self, const oc_batch *batch);
+/* Queues the confirmation of a screened batch's promising sums, if it has any. If 16 bits could not
+ * do the batch, it clears `*is_usable` instead. */
+oc_status oc_gpu_review_screen(oc_gpu_engine *self, const oc_batch *batch,
+                               const oc_mailbox *mailbox, const oc_toplist *toplist,
+                               bool *is_usable);
+/* Turns a wrong result of the latest check's screen into a fall back to single precision. */
+oc_status oc_gpu_blame_screen(oc_gpu_engine *self, oc_status status);
+
+/* confirmation.c: the promising sums in single precision. It uses the spare mailbox. */
+typedef struct {
+    uint32_t template_count, row_count;
+} oc_confirmation_size;
+/* The size stays zero if the sums are too many. */
+oc_status oc_gpu_queue_confirmation(oc_gpu_engine *self, const oc_batch *batch,
+                                    oc_confirmation_size *size);
+oc_status oc_gpu_take_confirmed(oc_gpu_engine *self, const oc_batch *batch, oc_toplist *toplist);
 
 /* batches.c and inspection.c: the back end's functions of these names. */
 oc_status oc_gpu_submit(oc_engine *engine, const oc_batch *batch);
 oc_status oc_gpu_collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist);
 oc_status oc_gpu_inspect(oc_engine *engine, const oc_template *motion, oc_inspection *inspection);
+/* One template's powers as the screen estimates them, and their margin. */
+oc_status oc_gpu_inspect_screen(oc_engine *engine, const oc_template *motion, float *estimates,
+                                oc_margin *margin);
 oc_status oc_gpu_check(oc_engine *engine, const oc_template *motion);
 
 #endif

@@ -14,15 +14,15 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
     oc_gpu_engine *self;
     OC_NEW(self, 1);
     *engine = &self->engine;
-    /* Two batches stay within a driver's queue, past whose end it would spin. */
+    /* Two batches stay within a driver's queue, past whose end it would spin. A third
+     * waits on the host, for the reason that batches.c gives. */
     self->engine = (oc_engine){.backend = platform->backend,
                                .batch_unit = 1,
                                .max_batch = OC_MAX_GPU_BATCH,
-                               .batches_in_flight = OC_GPU_QUEUED_BATCHES,
+                               .batches_in_flight = OC_GPU_QUEUED_BATCHES + 1,
                                .batch_seconds = 0.04};
     self->platform = *platform;
-    self->host_threads = options->thread_count;
-    self->stage_times = options->stage_times;
+    self->options = *options;
     OC_TRY(platform->api->open(options->device, &self->gpu));
     self->engine.device = self->gpu->device;
     OC_TRY(oc_gpu_load_kernels(self));
@@ -37,7 +37,8 @@ static oc_status test_once(oc_gpu_engine *self, const oc_task *task) {
     if (*has_passed || task->is_self_test)
         return OC_OK;
     const double start_seconds = oc_now_seconds();
-    OC_TRY(oc_self_test(&self->engine, task->sizes.method, is_two_pass, task->poller));
+    OC_TRY(oc_gpu_blame_screen(
+        self, oc_self_test(&self->engine, task->sizes.method, is_two_pass, task->poller)));
     *has_passed = true;
     oc_log(OC_LOG_INFO, "Self-test passed in %.2f s", oc_now_seconds() - start_seconds);
     return OC_OK;
@@ -56,10 +57,13 @@ static oc_status plan(oc_engine *engine, const oc_task *task) {
 static oc_status load(oc_engine *engine, const oc_task *task) {
     oc_gpu_engine *self = (oc_gpu_engine *)engine;
     OC_TRY(oc_gpu_finish(self));
-    self->submitted_count = self->collected_count = 0;
-    self->seconds_per_template = self->least_witness = 0;
+    self->queued_count = self->collected_count = self->held.count = self->chained_count = 0;
+    self->is_self_test = task->is_self_test;
+    self->pace = (oc_pace){0};
+    self->least_witness = 0;
     OC_TRY(oc_gpu_clear_records(self));
     OC_TRY(oc_gpu_load_series(self, task));
+    OC_TRY(oc_gpu_load_screen(self));
     return oc_gpu_make_slots(self);
 }
 
@@ -77,13 +81,15 @@ static void close_engine(oc_engine *engine) {
         self->platform.api->close(self->gpu);
     }
     oc_set_error_message("%s", cause);
+    oc_free_pages(self->screen.sums);
     free(self);
 }
 
 oc_gpu_platform oc_gpu_platform_of(const oc_backend *backend) {
     const bool is_cuda = backend == &oc_cuda_backend;
-    return (oc_gpu_platform){backend, is_cuda ? &oc_cuda_api : &oc_opencl_api,
-                             is_cuda ? oc_cuda_code : oc_opencl_code, .stall_seconds = 30};
+    return (oc_gpu_platform){
+        backend, is_cuda ? &oc_cuda_api : &oc_opencl_api, is_cuda ? oc_cuda_code : oc_opencl_code,
+        is_cuda ? oc_cuda_16_bit_code : oc_opencl_16_bit_code, .stall_seconds = 30};
 }
 
 #define DEFINE_BACKEND(api)                                                                        \

@@ -7,14 +7,14 @@
 
 extern const oc_backend oc_cuda_backend, oc_opencl_backend;
 
-/* The build embeds these. Without the CUDA toolkit, the first is empty. */
-extern const oc_gpu_code oc_cuda_code, oc_opencl_code;
+/* The build embeds these. Without the CUDA toolkit, those for CUDA are empty. */
+extern const oc_gpu_code oc_cuda_code, oc_opencl_code, oc_cuda_16_bit_code, oc_opencl_16_bit_code;
 
 /* What a GPU back end runs on. Tests put their own faults in here. */
 typedef struct {
     const oc_backend *backend;
     const oc_gpu_api *api;
-    oc_gpu_code code;
+    oc_gpu_code code, code_16_bit;
     double stall_seconds; /* a batch may take this much longer than expected */
 } oc_gpu_platform;
 

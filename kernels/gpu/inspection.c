@@ -11,11 +11,13 @@ static oc_status read_sources(oc_gpu_engine *self, oc_buffer spare, oc_inspectio
                                sizeof(uint32_t));
 }
 
-static oc_status read_powers(oc_gpu_engine *self, oc_buffer spare, float *powers) {
+static oc_status read_powers(oc_gpu_engine *self, bool in_16_bits, oc_buffer spare, float *powers) {
+    const oc_gpu_passes passes = oc_passes_in(self, in_16_bits);
     const uint32_t count = self->sizes.band.harmonic_end;
-    OC_TRY(oc_gpu_queue_spectra(self, (oc_launch_offsets){0, 0}, 1, 1));
-    OC_TRY(OC_LAUNCH(self, OC_LIST_POWERS, oc_groups_for(self, count), 1, OC_VALUE(self->sizes),
-                     OC_BUFFER(slots), OC_HANDLE(spare)));
+    OC_TRY(oc_gpu_queue_spectra(self, &passes, (oc_launch_offsets){0, 0}, 1,
+                                (oc_gpu_peak_search){.scale = 1}));
+    OC_TRY(OC_LAUNCH(self, passes.first_kernel + OC_LIST_POWERS, oc_groups_for(self, count), 1,
+                     OC_VALUE(passes.sizes), OC_BUFFER(slots), OC_HANDLE(spare)));
     return oc_gpu_download(self, spare, powers, count * sizeof *powers);
 }
 
@@ -24,8 +26,8 @@ static oc_status read_series(oc_gpu_engine *self, float *series) {
                            self->sizes.sample_count * sizeof *series);
 }
 
-static oc_status inspect(oc_gpu_engine *self, const oc_template *motion, oc_buffer *spare,
-                         oc_inspection *inspection) {
+static oc_status inspect_into(oc_gpu_engine *self, const oc_template *motion, bool in_16_bits,
+                              oc_buffer *spare, oc_inspection *inspection) {
     oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     OC_TRY(oc_gpu_queue_templates(self, mailbox, motion, 1, 0));
     OC_TRY(oc_gpu_queue_orbits(self, 0, 1));
@@ -38,15 +40,30 @@ static oc_status inspect(oc_gpu_engine *self, const oc_template *motion, oc_buff
         OC_TRY(oc_gpu_resize(self, spare, most_values * sizeof(float)));
     if (inspection->sources)
         OC_TRY(read_sources(self, *spare, inspection));
-    return inspection->powers ? read_powers(self, *spare, inspection->powers) : OC_OK;
+    return inspection->powers ? read_powers(self, in_16_bits, *spare, inspection->powers) : OC_OK;
+}
+
+static oc_status inspect(oc_gpu_engine *self, const oc_template *motion, bool in_16_bits,
+                         oc_inspection *inspection) {
+    oc_buffer spare = {0};
+    const oc_status status = inspect_into(self, motion, in_16_bits, &spare, inspection);
+    oc_gpu_resize(self, &spare, 0);
+    return status;
 }
 
 oc_status oc_gpu_inspect(oc_engine *engine, const oc_template *motion, oc_inspection *inspection) {
+    return inspect((oc_gpu_engine *)engine, motion, false, inspection);
+}
+
+oc_status oc_gpu_inspect_screen(oc_engine *engine, const oc_template *motion, float *estimates,
+                                oc_margin *margin) {
     oc_gpu_engine *self = (oc_gpu_engine *)engine;
-    oc_buffer spare = {0};
-    const oc_status status = inspect(self, motion, &spare, inspection);
-    oc_gpu_resize(self, &spare, 0);
-    return status;
+    if (self->screen.normalisation == 0)
+        return OC_FAIL(OC_ERROR_VALUE, "this series is not screened in 16 bits");
+    OC_TRY(inspect(self, motion, true, &(oc_inspection){.powers = estimates}));
+    OC_TRY(oc_gpu_finish_with_proof(self, 1));
+    *margin = self->mailboxes[OC_SPARE_MAILBOX].batch.templates[0].margin;
+    return OC_OK;
 }
 
 oc_status oc_gpu_check(oc_engine *engine, const oc_template *motion) {
@@ -60,5 +77,5 @@ oc_status oc_gpu_check(oc_engine *engine, const oc_template *motion) {
             engine, &(oc_task){.sizes = engine->sizes, .series = whitened}, motion);
     self->is_checking = false;
     oc_free_pages(whitened);
-    return status;
+    return oc_gpu_blame_screen(self, status);
 }

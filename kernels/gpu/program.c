@@ -4,8 +4,9 @@
 
 static const struct {
     const char *name;
-    uint32_t threads; /* 0 for the device's own group size */
-} kernel_list[OC_KERNEL_COUNT] = {
+    uint32_t threads;   /* 0 for the device's own group size */
+    bool is_in_16_bits; /* whether the program for 16 bits has it */
+} kernel_list[OC_IN_16_BITS] = {
     [OC_TOTAL_SERIES] = {"oc_total_series"},
     [OC_FIND_LENGTHS] = {"oc_find_lengths"},
     [OC_MAP_CHUNKS] = {"oc_map_chunks"},
@@ -13,7 +14,9 @@ static const struct {
     [OC_FIND_MEANS] = {"oc_find_means"},
     [OC_PAD_SAMPLES] = {"oc_pad_samples"},
     [OC_TAKE_POWERS] = {"oc_take_powers"},
-    [OC_FIND_PEAKS] = {"oc_find_peaks", OC_SUM_THREADS},
+    [OC_FIND_PEAKS] = {"oc_find_peaks", OC_SUM_THREADS, true},
+    [OC_FIND_POOLED_PEAKS] = {"oc_find_pooled_peaks", OC_SUM_THREADS, true},
+    [OC_GATHER_POWERS] = {"oc_gather_powers"},
     [OC_TOTAL_ENERGIES] = {"oc_total_energies"},
     [OC_HARTLEY] = {"oc_hartley"},
     [OC_CHIRP_START] = {"oc_chirp_start"},
@@ -21,12 +24,13 @@ static const struct {
     [OC_CHIRP_FILTER] = {"oc_chirp_filter"},
     [OC_CHIRP_FINISH] = {"oc_chirp_finish"},
     [OC_LIST_SOURCES] = {"oc_list_sources"},
-    [OC_LIST_POWERS] = {"oc_list_powers"},
+    [OC_LIST_POWERS] = {"oc_list_powers", 0, true},
     [OC_FLATTEN] = {"oc_flatten"},
-    [OC_TRANSFORM_COLUMNS] = {"oc_transform_columns", OC_FFT_THREADS},
-    [OC_TRANSFORM_ROWS] = {"oc_transform_rows", OC_FFT_THREADS},
-    [OC_ORDER_BYTES] = {"oc_order_bytes", OC_FFT_THREADS},
-    [OC_RUN_CHAIN] = {"oc_run_chain", OC_FFT_THREADS},
+    [OC_TRANSFORM_COLUMNS] = {"oc_transform_columns", OC_FFT_THREADS, true},
+    [OC_TRANSFORM_ROWS] = {"oc_transform_rows", OC_FFT_THREADS, true},
+    [OC_ORDER_BYTES] = {"oc_order_bytes", OC_FFT_THREADS, true},
+    [OC_RUN_CHAIN] = {"oc_run_chain", OC_FFT_THREADS, true},
+    [OC_ROUND_SERIES] = {"oc_round_series", 0, true},
 };
 
 static bool is_optional(oc_kernel_id id) {
@@ -36,24 +40,48 @@ static bool is_optional(oc_kernel_id id) {
 static oc_status note_refusal(oc_gpu_engine *self, oc_kernel_id id) {
     self->refusal = OC_KERNEL_REFUSED;
     self->refused_kernel = id;
-    return OC_FAIL(OC_ERROR_DEVICE_LIMIT,
-                   "%s (driver %s) cannot run the kernel %s with %u threads: %s",
-                   self->gpu->device.name, self->gpu->device.driver, kernel_list[id].name,
-                   self->kernel_threads[id], oc_error_message());
+    return OC_FAIL(
+        OC_ERROR_DEVICE_LIMIT, "%s (driver %s) cannot run the kernel %s with %u threads: %s",
+        self->gpu->device.name, self->gpu->device.driver, kernel_list[id % OC_IN_16_BITS].name,
+        self->kernel_threads[id], oc_error_message());
+}
+
+static bool find_kernel(oc_gpu_engine *self, oc_kernel_id id) {
+    const oc_kernel_id listed = id % OC_IN_16_BITS;
+    self->kernel_threads[id] =
+        kernel_list[listed].threads ? kernel_list[listed].threads : self->gpu->group_threads;
+    self->kernels[id] = self->platform.api->find_kernel(self->gpu, kernel_list[listed].name,
+                                                        self->kernel_threads[id]);
+    return self->kernels[id] != NULL;
 }
 
 static oc_status find_kernels(oc_gpu_engine *self) {
     OC_TRY(self->platform.api->load_program(self->gpu, self->platform.code));
-    for (oc_kernel_id id = 0; id < OC_KERNEL_COUNT; id++) {
-        const uint32_t threads =
-            kernel_list[id].threads ? kernel_list[id].threads : self->gpu->group_threads;
-        self->kernel_threads[id] = threads;
-        self->kernels[id] =
-            self->platform.api->find_kernel(self->gpu, kernel_list[id].name, threads);
-        if (!self->kernels[id] && !is_optional(id))
+    for (oc_kernel_id id = 0; id < OC_ROUND_SERIES; id++)
+        if (!find_kernel(self, id) && !is_optional(id))
             return note_refusal(self, id);
-    }
     return OC_OK;
+}
+
+static void find_screen_kernels(oc_gpu_engine *self) {
+    self->screen.has_loaded_program = true;
+    if (self->platform.api->load_program(self->gpu, self->platform.code_16_bit) != OC_OK) {
+        oc_log(OC_LOG_WARNING, "%s; searching without the screen in 16 bits", oc_error_message());
+        return;
+    }
+    for (oc_kernel_id id = 0; id < OC_IN_16_BITS; id++)
+        if (kernel_list[id].is_in_16_bits)
+            find_kernel(self, OC_IN_16_BITS + id);
+}
+
+bool oc_gpu_has_screen_kernels(oc_gpu_engine *self) {
+    if (!self->screen.has_loaded_program)
+        find_screen_kernels(self);
+    for (oc_kernel_id id = 0; id < OC_IN_16_BITS; id++)
+        if (kernel_list[id].is_in_16_bits && id != OC_RUN_CHAIN &&
+            !self->kernels[OC_IN_16_BITS + id])
+            return false;
+    return true;
 }
 
 /* Fails, and keeps the refusal's message, if the kernel can have no smaller groups. */
@@ -95,6 +123,16 @@ oc_status oc_gpu_fall_back(oc_engine *engine) {
     memset(self->passed_self_test, 0, sizeof self->passed_self_test);
     if (refusal == OC_LIBRARY_REFUSED)
         return oc_gpu_do_without_library(self);
+    if (refusal == OC_CHAIN_STALLED) {
+        oc_log(OC_LOG_WARNING, "%s; launching each stage by itself", oc_error_message());
+        self->options.separates_launches = true;
+        return OC_OK;
+    }
+    if (refusal == OC_SCREEN_WAS_WRONG) {
+        oc_log(OC_LOG_WARNING, "%s; searching again in single precision", oc_error_message());
+        self->options.skips_16_bits = true;
+        return OC_OK;
+    }
     if (is_optional(self->refused_kernel)) {
         oc_log(OC_LOG_WARNING, "%s; using a slower way", oc_error_message());
         self->kernels[self->refused_kernel] = NULL;

@@ -16,14 +16,20 @@ oc_status oc_gpu_write_batch(oc_gpu_engine *self, oc_mailbox *mailbox, uint32_t 
     mailbox->due = (oc_proof){.stamp = self->latest_stamp};
     mailbox->batch.stamp = self->latest_stamp;
     mailbox->batch.peak_count = mailbox->batch.signature_count = 0;
+    mailbox->batch.ticket_count = mailbox->batch.has_stalled = self->ticket_count = 0;
     return self->platform.api->write(self->gpu, self->buffers.batch.handle, 0, &mailbox->batch,
                                      oc_batch_bytes(count));
 }
 
-oc_status oc_gpu_check_proof(const oc_mailbox *mailbox, uint32_t count) {
+oc_status oc_gpu_check_proof(oc_gpu_engine *self, const oc_mailbox *mailbox, uint32_t count) {
     const oc_gpu_batch *done = &mailbox->batch;
     if (done->stamp != mailbox->due.stamp)
         return OC_FAIL(OC_ERROR_DEVICE_WRONG, "it skipped work: an earlier batch came back");
+    if (done->has_stalled) {
+        self->refusal = OC_CHAIN_STALLED;
+        return OC_FAIL(OC_ERROR_DEVICE_LIMIT, "%s (driver %s) stalled in a launch for all stages",
+                       self->gpu->device.name, self->gpu->device.driver);
+    }
     if (done->signature_count != mailbox->due.signature_count)
         return OC_FAIL(OC_ERROR_DEVICE_WRONG, "it skipped work: %u of a batch's %u steps ran",
                        done->signature_count, mailbox->due.signature_count);
@@ -41,5 +47,5 @@ oc_status oc_gpu_check_proof(const oc_mailbox *mailbox, uint32_t count) {
 oc_status oc_gpu_finish_with_proof(oc_gpu_engine *self, uint32_t count) {
     oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     OC_TRY(oc_gpu_download(self, self->buffers.batch, &mailbox->batch, oc_batch_bytes(count)));
-    return oc_gpu_check_proof(mailbox, count);
+    return oc_gpu_check_proof(self, mailbox, count);
 }

@@ -95,7 +95,7 @@ static oc_status whiten_on_device(oc_gpu_engine *self, const oc_task *task) {
 static oc_status prepare_on_host(oc_gpu_engine *self, const oc_task *task) {
     float *prepared;
     OC_NEW_PAGES(prepared, task->sizes.sample_count);
-    oc_status status = oc_prepare_centred_series(task, self->host_threads, prepared);
+    oc_status status = oc_prepare_centred_series(task, self->options.thread_count, prepared);
     if (status == OC_OK)
         status = upload_series(self, prepared);
     if (!self->gpu->is_stalled) /* or else the copy may still be under way */

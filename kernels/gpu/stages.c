@@ -62,20 +62,29 @@ oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint
     return oc_gpu_lap(self, "orbit");
 }
 
-/* With no `amplitudes`, the slots get powers and bytes. */
-static oc_status queue_two_passes(oc_gpu_engine *self, oc_gpu_sizes sizes,
-                                  oc_launch_offsets offsets, uint32_t count, oc_buffer samples,
-                                  float scale, oc_buffer amplitudes) {
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_TRANSFORM_COLUMNS, sizes.shape.height / 2, count,
-                            OC_VALUE(sizes), OC_VALUE(offsets), OC_BUFFER(sines), OC_BUFFER(roots),
-                            OC_BUFFER(coset_tables), OC_BUFFER(batch), OC_BUFFER(tables),
-                            OC_HANDLE(samples), OC_BUFFER(slots)));
+/* With no `amplitudes`, the slots get powers. With no `wanted`, they get all rows. */
+static oc_status queue_two_passes(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                                  oc_launch_offsets offsets, uint32_t count, oc_buffer wanted,
+                                  oc_buffer amplitudes) {
+    const oc_two_pass_shape shape = passes->sizes.shape;
+    OC_TRY(OC_SIGNED_LAUNCH(self, passes->first_kernel + OC_TRANSFORM_COLUMNS, shape.height / 2,
+                            count, OC_VALUE(passes->sizes), OC_VALUE(offsets), OC_BUFFER(sines),
+                            OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(batch),
+                            OC_BUFFER(tables), OC_HANDLE(passes->series), OC_HANDLE(wanted),
+                            OC_BUFFER(slots)));
     OC_TRY(oc_gpu_lap(self, "columns"));
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_TRANSFORM_ROWS, oc_two_pass_row_count(sizes.shape), count,
-                            OC_VALUE(sizes), OC_VALUE(offsets), OC_VALUE(scale), OC_BUFFER(roots),
-                            OC_BUFFER(row_twists), OC_BUFFER(slots), OC_BUFFER(energies),
-                            OC_HANDLE(amplitudes), OC_BUFFER(batch)));
+    const uint32_t groups = wanted.handle ? offsets.place_count : oc_two_pass_row_count(shape),
+                   grid_y = wanted.handle ? 1 : count;
+    OC_TRY(OC_SIGNED_LAUNCH(self, passes->first_kernel + OC_TRANSFORM_ROWS, groups, grid_y,
+                            OC_VALUE(passes->sizes), OC_VALUE(offsets), OC_BUFFER(roots),
+                            OC_BUFFER(row_twists), OC_HANDLE(wanted), OC_BUFFER(slots),
+                            OC_BUFFER(energies), OC_HANDLE(amplitudes), OC_BUFFER(batch)));
     return oc_gpu_lap(self, "rows");
+}
+
+oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count) {
+    const oc_gpu_passes passes = oc_passes_in(self, false);
+    return queue_two_passes(self, &passes, offsets, count, self->buffers.peaks, (oc_buffer){0});
 }
 
 static oc_status queue_library(oc_gpu_engine *self, oc_launch_offsets offsets, oc_buffer samples,
@@ -99,59 +108,70 @@ static oc_status queue_library_spectrum(oc_gpu_engine *self, oc_launch_offsets f
     return oc_gpu_lap(self, "bytes");
 }
 
-oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count,
-                               float scale) {
-    if (!self->sizes.is_two_pass) {
+/* One of them adds up the energies. */
+static uint32_t order_groups(const oc_gpu_sizes *sizes) {
+    const uint32_t blocks_log = oc_order_blocks_log(sizes->shape), height = sizes->shape.height;
+    const uint32_t quotients = oc_divide_up(sizes->band.harmonic_end, height);
+    return 1 + (height / OC_ORDER_RESIDUES >> blocks_log) *
+                   oc_divide_up(quotients, 4 * OC_FFT_THREADS >> blocks_log);
+}
+
+oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                               oc_launch_offsets offsets, uint32_t count,
+                               oc_gpu_peak_search search) {
+    if (self->sizes.is_two_pass) {
+        OC_TRY(queue_two_passes(self, passes, offsets, count, (oc_buffer){0}, (oc_buffer){0}));
+        OC_TRY(OC_SIGNED_LAUNCH(self, passes->first_kernel + OC_ORDER_BYTES,
+                                order_groups(&self->sizes), count, OC_VALUE(passes->sizes),
+                                OC_VALUE(offsets), OC_VALUE(search), OC_BUFFER(slots),
+                                OC_BUFFER(energies), OC_BUFFER(bytes), OC_BUFFER(batch)));
+    } else {
         for (uint32_t slot = 0; slot < count; slot++)
-            OC_TRY(queue_library_spectrum(self, offsets, slot, scale));
-        return OC_OK;
+            OC_TRY(queue_library_spectrum(self, offsets, slot, search.scale));
+        OC_TRY(OC_SIGNED_LAUNCH(self, OC_TOTAL_ENERGIES, 1, count, OC_VALUE(self->sizes),
+                                OC_VALUE(offsets), OC_VALUE(search.thresholds), OC_BUFFER(energies),
+                                OC_BUFFER(batch)));
     }
-    OC_TRY(queue_two_passes(self, self->sizes, offsets, count, self->buffers.series, scale,
-                            (oc_buffer){0}));
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_ORDER_BYTES, self->sizes.shape.height / OC_ORDER_RESIDUES,
-                            count, OC_VALUE(self->sizes), OC_VALUE(offsets), OC_BUFFER(slots),
-                            OC_BUFFER(bytes), OC_BUFFER(batch)));
     return oc_gpu_lap(self, "bytes");
 }
 
-oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count,
-                             oc_gpu_peak_search search, uint32_t group_count) {
-    OC_TRY(OC_LAUNCH(self, OC_FIND_PEAKS, group_count, count, OC_VALUE(self->sizes),
-                     OC_VALUE(offsets), OC_VALUE(search), OC_BUFFER(bytes), OC_BUFFER(slots),
-                     OC_BUFFER(batch), OC_BUFFER(peaks), OC_BUFFER(records)));
+oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                             oc_launch_offsets offsets, uint32_t count, oc_gpu_peak_search search,
+                             uint32_t group_count) {
+    self->latest_due->sum_groups = group_count;
+    OC_TRY(OC_LAUNCH(
+        self, passes->first_kernel + (search.pool_log ? OC_FIND_POOLED_PEAKS : OC_FIND_PEAKS),
+        group_count, count, OC_VALUE(passes->sizes), OC_VALUE(offsets), OC_VALUE(search),
+        OC_BUFFER(bytes), OC_BUFFER(slots), OC_BUFFER(batch), OC_BUFFER(peaks),
+        OC_BUFFER(records)));
     return oc_gpu_lap(self, "sums");
 }
 
-static bool chains(const oc_gpu_engine *self) {
-    return oc_can_chain(self) && self->slot_count >= OC_LEAST_CHAIN_SLOTS && !self->stage_times;
-}
-
-uint32_t oc_gpu_sum_groups(const oc_gpu_engine *self) {
-    return oc_sum_groups(self->sizes.band, chains(self) ? OC_FFT_THREADS : OC_SUM_THREADS);
-}
-
-static oc_status queue_stages(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
-                              oc_gpu_peak_search search) {
+static oc_status queue_stages(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                              uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
     for (uint32_t table = 0; table < count; table += self->slot_count) {
         const oc_launch_offsets offsets = {first_template + table, table};
         const uint32_t launched_count = oc_min_u32(self->slot_count, count - table);
-        OC_TRY(oc_gpu_queue_spectra(self, offsets, launched_count, search.scale));
-        OC_TRY(oc_gpu_queue_peaks(self, offsets, launched_count, search, oc_gpu_sum_groups(self)));
+        OC_TRY(oc_gpu_queue_spectra(self, passes, offsets, launched_count, search));
+        OC_TRY(
+            oc_gpu_queue_peaks(self, passes, offsets, launched_count, search,
+                               oc_sum_groups(self->sizes.band, OC_SUM_THREADS, search.pool_log)));
     }
     return OC_OK;
 }
 
-static oc_status queue_chain(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
-                             oc_gpu_peak_search search) {
+static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                             uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
     const uint32_t height = self->sizes.shape.height;
     oc_gpu_chain chain = {
         .first_template = first_template,
         .template_count = count,
         .slot_count = self->slot_count,
+        .first_ticket = self->ticket_count,
         .template_periods =
             oc_min_u32(oc_divide_up(height / 2 + 1, PERIOD_ROWS), MAX_TEMPLATE_PERIODS),
-        .template_groups = {height / 2, height / 2 + 1, height / OC_ORDER_RESIDUES,
-                            oc_gpu_sum_groups(self)},
+        .template_groups = {height / 2, height / 2 + 1, order_groups(&self->sizes),
+                            oc_sum_groups(self->sizes.band, OC_FFT_THREADS, search.pool_log)},
     };
     uint32_t period_groups = 0;
     for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
@@ -163,22 +183,25 @@ static oc_status queue_chain(oc_gpu_engine *self, uint32_t first_template, uint3
     const uint32_t most_lag = self->slot_count * chain.template_periods / OC_CHAIN_STAGES;
     chain.lag_periods =
         oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_GROUPS, period_groups));
-    return OC_LAUNCH(self, OC_RUN_CHAIN, period_groups,
-                     count * chain.template_periods + (OC_CHAIN_STAGES - 1U) * chain.lag_periods,
-                     OC_VALUE(self->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
+    const uint32_t periods =
+        count * chain.template_periods + (OC_CHAIN_STAGES - 1U) * chain.lag_periods;
+    self->ticket_count += periods * period_groups;
+    self->chained_count += count;
+    self->latest_due->sum_groups = chain.template_groups[OC_SUM_STAGE];
+    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, period_groups, periods,
+                     OC_VALUE(passes->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
                      OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
-                     OC_BUFFER(tables), OC_BUFFER(series), OC_BUFFER(batch), OC_BUFFER(slots),
-                     OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks), OC_BUFFER(records));
+                     OC_BUFFER(tables), OC_HANDLE(passes->series), OC_BUFFER(batch),
+                     OC_BUFFER(slots), OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks),
+                     OC_BUFFER(records));
 }
 
-oc_status oc_gpu_queue_search(oc_gpu_engine *self, uint32_t first_template, uint32_t count,
-                              oc_gpu_peak_search search) {
+oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                              uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
+    const bool chains = oc_can_chain(self, passes->first_kernel) &&
+                        self->slot_count >= OC_LEAST_CHAIN_SLOTS && !self->options.stage_times;
     OC_TRY(oc_gpu_queue_orbits(self, first_template, count));
-    OC_TRY((chains(self) ? queue_chain : queue_stages)(self, first_template, count, search));
-    const oc_launch_offsets offsets = {first_template, 0};
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_TOTAL_ENERGIES, 1, count, OC_VALUE(self->sizes),
-                            OC_VALUE(offsets), OC_BUFFER(energies), OC_BUFFER(batch)));
-    return oc_gpu_lap(self, "sums");
+    return (chains ? queue_chain : queue_stages)(self, passes, first_template, count, search);
 }
 
 oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_t count,
@@ -189,9 +212,10 @@ oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_
     OC_TRY(oc_gpu_write_batch(self, mailbox, 1));
     OC_TRY(oc_gpu_finish_with_proof(self, 0)); /* another template could read past the samples */
     if (self->sizes.is_two_pass) {
-        oc_gpu_sizes sizes = self->sizes;
-        sizes.shape.wrap_count = oc_divide_up(count, 1U << (OC_ROW_LOG + sizes.shape.column_log));
-        OC_TRY(queue_two_passes(self, sizes, offsets, 1, samples, 0, spectrum));
+        oc_gpu_passes passes = {0, self->sizes, samples};
+        passes.sizes.shape.wrap_count =
+            oc_divide_up(count, 1U << (OC_ROW_LOG + self->sizes.shape.column_log));
+        OC_TRY(queue_two_passes(self, &passes, offsets, 1, (oc_buffer){0}, spectrum));
     } else {
         OC_TRY(queue_library(self, offsets, samples, spectrum));
         OC_TRY(oc_gpu_check_written(self, spectrum));

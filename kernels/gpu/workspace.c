@@ -38,9 +38,10 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         .band = sizes->band,
         .chunk_rows = oc_divide_up(sizes->sample_count, OC_ROW_POINTS),
         /* The last group of sums reads a vector past its share. */
-        .slot_bytes =
-            oc_round_up(sizes->band.harmonic_end, OC_FFT_THREADS * OC_SUM_THREAD_BINS) + 256,
-        .slot_floats = sizes->band.harmonic_end,
+        .slot_bytes = oc_pooled_start(sizes->band) +
+                      oc_round_up(sizes->band.harmonic_end, OC_FFT_THREADS * OC_SUM_THREAD_BINS) +
+                      256,
+        .slot_reals = sizes->band.harmonic_end,
         .table_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
         .normalisation = (float)(1.0 / sizes->fft_length),
     };
@@ -51,7 +52,7 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
                                OC_LEAST_COLUMN_LOG, OC_MOST_COLUMN_LOG, &result.shape);
     if (result.is_two_pass) {
         result.chunk_rows = result.shape.wrap_count << result.shape.column_log;
-        result.slot_floats = oc_two_pass_row_count(result.shape) * OC_ROW_FLOATS;
+        result.slot_reals = oc_two_pass_row_count(result.shape) * OC_ROW_REALS;
         result.table_energies = oc_two_pass_row_count(result.shape) * OC_PARTIAL_SUMS;
     }
     return result;
@@ -76,12 +77,12 @@ static oc_status upload_twists(oc_gpu_engine *self, oc_buffer *buffer, uint32_t 
 static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     const oc_gpu_sizes *sizes = &self->sizes;
     const size_t table_count =
-        slot_count * (oc_can_chain(self) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
+        slot_count * (oc_can_chain(self, 0) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
     const size_t chunks = table_count * sizes->chunk_rows * OC_ROW_CHUNKS;
     self->slot_count = (uint32_t)slot_count;
     self->table_count = (uint32_t)table_count;
     OC_TRY(
-        oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_floats * sizeof(float)));
+        oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_reals * sizeof(float)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.bytes, slot_count * sizes->slot_bytes));
     OC_TRY(oc_gpu_resize(self, &self->buffers.tables, chunks * 2 * sizeof(uint32_t)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,

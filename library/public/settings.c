@@ -14,6 +14,7 @@ static bool is_same_engine(const oc_engine_request *a, const oc_engine_request *
            a->options.device == b->options.device &&
            a->options.thread_count == b->options.thread_count &&
            a->options.skips_16_bits == b->options.skips_16_bits &&
+           a->options.separates_launches == b->options.separates_launches &&
            is_same_text(a->options.instruction_set, b->options.instruction_set);
 }
 

@@ -70,6 +70,8 @@ class Settings(TypedDict, total=False):
     """Forces the CPU's vector instructions, such as "baseline"."""
     no_16_bit: bool | None
     """Computes every template in single precision, without a screen in 16 bits. No row changes."""
+    separate_launches: bool | None
+    """Launches each stage on a GPU by itself, as cards other than NVIDIA's need. No row changes."""
     bank_format: str | None
     """The format of a bank's file: "brp4" or "peasoup"."""
     zap_format: str | None

@@ -1,19 +1,10 @@
-/* The CPU's screen in 16 bits: its errors stay within the margin, it notices an overflow, and it
- * changes nothing in a toplist. */
+/* The CPU's screen in 16 bits: its errors stay within the margin, and it notices an overflow or an
+ * error. test_screened_search.c has what holds for every back end's screen. */
 #include "demod/cleaning/centring.h"
-#include "demod/method.h"
-#include "demod/methods/methods.h"
-#include "demod/search/search.h"
 #include "demod/search/thresholds.h"
-#include "kernels/checks/self_test.h"
 #include "kernels/cpu/int16_margin.h"
-#include "tests/support/tasks.h"
+#include "tests/support/screening.h"
 #include "tests/support/tested.h"
-#include "wrappers/log.h"
-
-enum { SAMPLE_COUNT = 1 << 19, TEMPLATE_COUNT = 64 };
-
-static const double sample_s = 128e-6;
 
 /* The linker sends the engine's calls here, so that a test can damage the rounded series after it
  * has passed its trial. */
@@ -64,7 +55,7 @@ static oc_int16_fit require_within_margin(const oc_task *task, double gain_share
     require_ok(oc_cpu_spectrum_compute(&exact, &resampling, 1, NULL, NULL));
     const bool is_in_range =
         oc_cpu_spectrum_estimate(&rough, &rounded, &resampling, 10, NULL, NULL);
-    const oc_int16_margin margin = oc_int16_margin_of(&rough, &resampling);
+    const oc_margin margin = oc_int16_margin_of(&rough, &resampling);
     for (uint32_t bin = band.first_bin;
          is_in_range && fit != OC_INT16_TOO_COARSE && bin < band.harmonic_end; bin++) {
         const float power = oc_cpu_spectrum_power(&rough, bin);
@@ -80,18 +71,6 @@ static oc_int16_fit require_within_margin(const oc_task *task, double gain_share
     oc_cpu_spectrum_free(&rough);
     oc_cpu_transform_free(&transform);
     return fit;
-}
-
-static oc_task noise_task(uint32_t sample_count, float padding) {
-    const oc_recipe recipe = noise_recipe(sample_count);
-    return synthetic_task((oc_settings){400, 0.04f, padding, 100}, &recipe);
-}
-
-/* `power` is in units of the noise's, and `turns` is over the whole series. */
-static void add_tone(const oc_task *task, double turns, double power) {
-    const uint32_t count = task->sizes.sample_count;
-    for (uint32_t n = 0; n < count; n++)
-        samples_of(task)[n] += (float)(2 * sqrt(power / count) * cos(2 * M_PI * turns * n / count));
 }
 
 TEST(noise_is_within_the_margin_for_every_shape) {
@@ -145,110 +124,6 @@ TEST(regular_series_are_within_the_margin_or_refused) {
     assert_in_range(refused_count, 1, 3);
 }
 
-typedef struct {
-    oc_search search;
-    const oc_task *task;
-    oc_toplist toplist;
-    uint32_t screened_count, confirmed_count;
-} outcome;
-
-static oc_status load(oc_search *search) {
-    return oc_engine_load(search->engine, ((outcome *)search)->task);
-}
-
-static oc_status ignore_report(oc_search *search, bool is_urgent) {
-    (void)search, (void)is_urgent;
-    return OC_OK;
-}
-
-static outcome run_search(const oc_task *task, const oc_bank *bank, oc_engine_options options,
-                          uint32_t batch_size) {
-    oc_engine_request request = tested.request;
-    options.instruction_set = request.options.instruction_set;
-    request.options = options;
-    outcome run = {{.templates = bank->templates,
-                    .template_count = bank->count,
-                    .sizes = &task->sizes,
-                    .false_alarm = task->settings.false_alarm,
-                    .batch_size = batch_size,
-                    .load = load,
-                    .report = ignore_report},
-                   task};
-    require_ok(oc_open_engine(&request, &run.search.engine));
-    require_ok(oc_search_run(&run.search));
-    run.toplist = run.search.state.toplist;
-    run.screened_count = run.search.engine->screened_count;
-    run.confirmed_count = run.search.engine->confirmed_count;
-    oc_engine_close(run.search.engine);
-    return run;
-}
-
-static void require_same_toplists(const oc_toplist *found, const oc_toplist *expected) {
-    for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        assert_int_equal(found->count[level], expected->count[level]);
-        for (uint32_t index = 0; index < expected->count[level]; index++) {
-            const oc_peak *peak = &expected->peaks[level][index];
-            const oc_peak *twin = oc_toplist_find(found, level, peak->bin);
-            require(twin, "bin %u of level %u is lost", peak->bin, level);
-            assert_memory_equal(twin, peak, sizeof *peak);
-            const oc_rivals rivals = oc_toplist_rivals(expected, level, peak);
-            const oc_rivals twin_rivals = oc_toplist_rivals(found, level, twin);
-            assert_int_equal(twin_rivals.count, rivals.count);
-            assert_memory_equal(twin_rivals.peaks, rivals.peaks, rivals.count * sizeof *peak);
-        }
-    }
-}
-
-/* Returns the counts of a search with one thread, whose batches are single templates. */
-static outcome require_same_with_screen(oc_settings settings, const oc_recipe *recipe) {
-    oc_task task = synthetic_task(settings, recipe);
-    oc_bank bank;
-    require_ok(oc_synthesise_bank(recipe, TEMPLATE_COUNT, &bank));
-    /* A template that comes twice gives rivals. */
-    bank.templates[TEMPLATE_COUNT - 1] = bank.templates[TEMPLATE_COUNT / 2];
-    outcome plain =
-        run_search(&task, &bank, (oc_engine_options){.thread_count = 1, .skips_16_bits = true}, 0);
-    outcome threaded = run_search(&task, &bank, (oc_engine_options){.thread_count = 3}, 20);
-    outcome single = run_search(&task, &bank, (oc_engine_options){.thread_count = 1}, 1);
-    assert_int_equal(plain.screened_count, 0);
-    assert_true(plain.toplist.count[0] > 0);
-    require_same_toplists(&threaded.toplist, &plain.toplist);
-    require_same_toplists(&single.toplist, &plain.toplist);
-    oc_toplist_free(&plain.toplist);
-    oc_toplist_free(&threaded.toplist);
-    oc_toplist_free(&single.toplist);
-    free(bank.templates);
-    free_task(&task);
-    return single;
-}
-
-static oc_recipe with_pulsar(double frequency_hz, double amplitude, double duty_cycle) {
-    oc_recipe recipe = noise_recipe(SAMPLE_COUNT);
-    recipe.pulsar_count = 1;
-    recipe.pulsars[0] =
-        (oc_pulsar){frequency_hz, amplitude, 5 * SAMPLE_COUNT * sample_s, 0.02, 1, duty_cycle};
-    return recipe;
-}
-
-TEST(most_templates_of_a_faint_pulsar_need_no_confirmation) {
-    for (int index = 0; index < OC_METHOD_COUNT; index++) {
-        const oc_recipe recipe = with_pulsar(311.3, 0.09, 0.1);
-        const outcome run = require_same_with_screen(
-            (oc_settings){400, 0.02f, 2, 1000, true, .method = oc_methods[index]}, &recipe);
-        assert_true(run.screened_count > TEMPLATE_COUNT / 2);
-        assert_in_range(run.confirmed_count, 2, run.screened_count / 2);
-    }
-}
-
-TEST(long_sums_of_narrow_pulses_are_the_same) {
-    oc_recipe recipe = with_pulsar(11.3, 0.45, 0.01);
-    recipe.tone_count = 1;
-    recipe.tones[0] = (oc_tone){77.7, 0.02};
-    assert_true(require_same_with_screen(
-                    (oc_settings){400, 0.02f, 2, 1000, true, .method = oc_general_method}, &recipe)
-                    .screened_count > 0);
-}
-
 TEST(a_tone_that_overflows_makes_the_screen_lower_its_gain) {
     oc_recipe recipe = noise_recipe(SAMPLE_COUNT);
     recipe.tone_count = 1;
@@ -263,21 +138,15 @@ TEST(the_screen_stands_aside_for_data_that_it_cannot_hold) {
         require_same_with_screen((oc_settings){400, 0.9f, 2, 100}, &recipe).screened_count, 0);
 }
 
-static void count_warning(void *count, oc_log_level level, const char *line) {
-    *(int *)count +=
-        level == OC_LOG_WARNING && strstr(line, "16 bits was off by more than its margin");
-}
-
 TEST(a_screen_that_is_wrong_is_noticed_and_loses_nothing) {
     const oc_recipe recipe = with_pulsar(311.3, 0.2, 0.1);
-    int warning_count = 0;
-    const oc_logger before = oc_set_logger((oc_logger){count_warning, &warning_count});
+    start_counting_warnings("16 bits was off by more than its margin");
     halves_rounded_series = true;
-    const outcome run = require_same_with_screen((oc_settings){400, 0.02f, 2, 1000, true}, &recipe);
+    const screened_search run =
+        require_same_with_screen((oc_settings){400, 0.02f, 2, 1000, true}, &recipe);
     halves_rounded_series = false;
-    oc_set_logger(before);
     assert_int_equal(run.screened_count, 0);
-    assert_int_equal(warning_count, 2);
+    assert_int_equal(stop_counting_warnings(), 2);
 }
 
 TEST(a_wrong_screen_that_finds_nothing_promising_is_noticed) {
@@ -300,24 +169,16 @@ TEST(a_wrong_screen_that_finds_nothing_promising_is_noticed) {
     free_task(&task);
 }
 
-TEST(the_self_test_runs_the_screen) {
-    require_ok(oc_self_test(tested_engine(), oc_workunit_method, true, (oc_poller){0}));
-    assert_true(tested_engine()->confirmed_count > 0);
-}
-
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_is_within_the_margin_for_every_shape),
         cmocka_unit_test(a_tone_is_within_the_margin_or_overflows),
         cmocka_unit_test(regular_series_are_within_the_margin_or_refused),
-        cmocka_unit_test(most_templates_of_a_faint_pulsar_need_no_confirmation),
-        cmocka_unit_test(long_sums_of_narrow_pulses_are_the_same),
         cmocka_unit_test(a_tone_that_overflows_makes_the_screen_lower_its_gain),
         cmocka_unit_test(the_screen_stands_aside_for_data_that_it_cannot_hold),
         cmocka_unit_test(a_screen_that_is_wrong_is_noticed_and_loses_nothing),
         cmocka_unit_test(a_wrong_screen_that_finds_nothing_promising_is_noticed),
-        cmocka_unit_test(the_self_test_runs_the_screen),
     };
     return cmocka_run_group_tests(tests, NULL, close_tested_engine);
 }

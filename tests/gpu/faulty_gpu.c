@@ -64,6 +64,10 @@ static oc_status launch(oc_gpu *gpu, oc_gpu_kernel kernel, oc_gpu_grid grid,
         return refuse_launch();
     if (skips_command() || faults.active == SKIPS_ALL)
         return OC_OK;
+    const oc_gpu_kernel *kernels = gpu_engine()->kernels;
+    if (faults.active == LOSES_TICKET &&
+        (kernel == kernels[OC_RUN_CHAIN] || kernel == kernels[OC_IN_16_BITS + OC_RUN_CHAIN]))
+        ((oc_gpu_chain *)arguments[1].value)->first_ticket--;
     return real_api->launch(gpu, kernel, grid, arguments, count);
 }
 
@@ -82,6 +86,11 @@ static void corrupt(oc_mailbox *mailbox) {
         mailbox->batch.peak_count = 1;
         mailbox->peaks[0] = (oc_gpu_peak){.sum = NAN};
     }
+    if (faults.active == LOSES_ESTIMATES && mailbox->is_screened)
+        mailbox->batch.peak_count = 0;
+    if (faults.active == WRONG_ESTIMATES && mailbox->is_screened)
+        for (uint32_t index = 0; index < OC_GPU_PEAK_CAPACITY; index++)
+            mailbox->peaks[index].sum *= 1.1f;
     if (faults.active == WRONG_SUMS)
         for (uint32_t index = 0; index < OC_GPU_PEAK_CAPACITY; index++)
             mailbox->peaks[index].sum *= 1.01f;

@@ -9,7 +9,10 @@ typedef enum {
     WRONG_LENGTH,
     WRONG_ENERGY,
     IMPOSSIBLE_PEAK,
-    WRONG_SUMS,     /* by 1%, which breaks no invariant */
+    WRONG_SUMS,      /* by 1%, which breaks no invariant */
+    WRONG_ESTIMATES, /* of the screen in 16 bits, by 10% */
+    LOSES_ESTIMATES,
+    LOSES_TICKET,   /* no group of a chain does the first work, so others wait for it in vain */
     SKIPS_ALL,      /* every launch */
     REFUSES_KERNEL, /* the launch of `refused_kernel` */
     RESET,          /* refuses it too, and then is LOST */

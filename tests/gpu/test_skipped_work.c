@@ -53,7 +53,10 @@ static void require_every_skip_noticed(void) {
         assert_true(toplist.count[0] > 0);
         if (command > faults.command_count)
             break;
-        require(run_batch(thresholds, command) == OC_ERROR_DEVICE_WRONG,
+        /* A confirmation that loses its list or its powers finds the estimates off instead. */
+        const oc_status status = run_batch(thresholds, command);
+        require(status == OC_ERROR_DEVICE_WRONG ||
+                    (status == OC_ERROR_DEVICE_LIMIT && strstr(oc_error_message(), "its margin")),
                 "skipping command %u went unnoticed", command);
     }
     assert_true(faults.command_count > 5);

@@ -24,14 +24,15 @@
 
 static struct { FUNCTIONS(OC_DECLARE_SYMBOL) } loaded;
 
-enum { MAX_ARGUMENTS = 16 };
+enum { MAX_ARGUMENTS = 16, MAX_MODULES = 4 };
 
 typedef struct {
     oc_gpu gpu;
     CUdevice device;
     CUcontext context;
     CUstream stream;
-    CUmodule module;
+    CUmodule modules[MAX_MODULES];
+    unsigned module_count;
     CUevent events[OC_GPU_EVENTS];
     oc_cufft_plan fft;
 } cuda_gpu;
@@ -160,8 +161,8 @@ static void release_context(cuda_gpu *self) {
     oc_cufft_plan_drop(&self->fft);
     for (int event = 0; event < OC_GPU_EVENTS && self->events[event]; event++)
         loaded.cuEventDestroy_v2(self->events[event]);
-    if (self->module)
-        loaded.cuModuleUnload(self->module);
+    while (self->module_count > 0)
+        loaded.cuModuleUnload(self->modules[--self->module_count]);
     if (self->stream)
         loaded.cuStreamDestroy_v2(self->stream);
     leave(OC_OK);
@@ -176,7 +177,12 @@ static void close_gpu(oc_gpu *gpu) {
 }
 
 static oc_status load_program(oc_gpu *gpu, oc_gpu_code code) {
-    const oc_status status = CALL_ON(gpu, cuModuleLoadData, &((cuda_gpu *)gpu)->module, code.data);
+    cuda_gpu *self = (cuda_gpu *)gpu;
+    if (self->module_count == MAX_MODULES)
+        return OC_FAIL(OC_ERROR_OTHER, "a device can hold at most %d programs", MAX_MODULES);
+    const oc_status status =
+        CALL_ON(gpu, cuModuleLoadData, &self->modules[self->module_count], code.data);
+    self->module_count += status == OC_OK;
     if (status == OC_ERROR_NO_DEVICE)
         return OC_FAIL(status, "%s or its driver (%s) is too old for a build with CUDA %d.%d",
                        gpu->device.name, gpu->device.driver, CUDA_VERSION / 1000,
@@ -186,9 +192,10 @@ static oc_status load_program(oc_gpu *gpu, oc_gpu_code code) {
 
 static oc_gpu_kernel find_kernel(oc_gpu *gpu, const char *name, uint32_t threads) {
     (void)threads; /* every CUDA device meets the kernels' launch bounds */
+    const cuda_gpu *self = (cuda_gpu *)gpu;
     CUfunction function = NULL;
     enter(gpu);
-    loaded.cuModuleGetFunction(&function, ((cuda_gpu *)gpu)->module, name);
+    loaded.cuModuleGetFunction(&function, self->modules[self->module_count - 1], name);
     leave(OC_OK);
     if (!function)
         oc_set_error_message("the program lacks it");

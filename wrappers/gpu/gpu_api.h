@@ -55,6 +55,7 @@ struct oc_gpu_api {
     oc_status (*open)(uint32_t device, oc_gpu **gpu);
     void (*close)(oc_gpu *gpu);
 
+    /* The kernels of earlier programs stay valid, but only the latest one's can be found. */
     oc_status (*load_program)(oc_gpu *gpu, oc_gpu_code code);
     /* NULL if the program lacks the kernel, or the device cannot run it with so many threads. The
      * error message then says which. */

@@ -102,9 +102,8 @@ static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
     return oc_opencl_check("clCreateCommandQueue", result);
 }
 
+/* Its kernels keep it alive for as long as they need it. */
 static void release_program(oc_opencl_gpu *self) {
-    while (self->kernel_count > 0)
-        oc_cl->clReleaseKernel(self->kernels[--self->kernel_count]);
     if (self->program)
         oc_cl->clReleaseProgram(self->program);
     self->program = NULL;
@@ -118,6 +117,8 @@ static void close_gpu(oc_gpu *gpu) {
     for (int event = 0; event < OC_GPU_EVENTS; event++)
         if (self->events[event])
             oc_cl->clReleaseEvent(self->events[event]);
+    while (self->kernel_count > 0)
+        oc_cl->clReleaseKernel(self->kernels[--self->kernel_count]);
     release_program(self);
     if (self->queue)
         oc_cl->clReleaseCommandQueue(self->queue);

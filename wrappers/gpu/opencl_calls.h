@@ -35,7 +35,7 @@ oc_status oc_opencl_check(const char *call, cl_int code);
 /* The devices of all platforms; `handles` has room for OC_MAX_DEVICES. */
 oc_status oc_opencl_find_devices(oc_device_list *list, cl_device_id *handles);
 
-enum { OC_MAX_KERNELS = 32 };
+enum { OC_MAX_KERNELS = 96 };
 
 /* The first error that the driver has sent to the context's callback, from any of its threads. */
 typedef struct {

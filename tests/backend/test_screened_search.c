@@ -1,0 +1,40 @@
+/* The screen in 16 bits changes nothing in a toplist, on any back end that has one. */
+#include "demod/method.h"
+#include "demod/methods/methods.h"
+#include "kernels/checks/self_test.h"
+#include "tests/support/screening.h"
+#include "tests/support/tested.h"
+
+TEST(most_templates_of_a_faint_pulsar_need_no_confirmation) {
+    for (int index = 0; index < OC_METHOD_COUNT; index++) {
+        const oc_recipe recipe = with_pulsar(311.3, 0.09, 0.1);
+        const screened_search run = require_same_with_screen(
+            (oc_settings){400, 0.02f, 2, 1000, true, .method = oc_methods[index]}, &recipe);
+        assert_true(run.screened_count > TEMPLATE_COUNT / 2);
+        assert_in_range(run.confirmed_count, 2, run.screened_count / 2);
+    }
+}
+
+TEST(long_sums_of_narrow_pulses_are_the_same) {
+    oc_recipe recipe = with_pulsar(11.3, 0.45, 0.01);
+    recipe.tone_count = 1;
+    recipe.tones[0] = (oc_tone){77.7, 0.02};
+    assert_true(require_same_with_screen(
+                    (oc_settings){400, 0.02f, 2, 1000, true, .method = oc_general_method}, &recipe)
+                    .screened_count > 0);
+}
+
+TEST(the_self_test_runs_the_screen) {
+    require_ok(oc_self_test(tested_engine(), oc_workunit_method, true, (oc_poller){0}));
+    assert_true(tested_engine()->confirmed_count > 0);
+}
+
+int main(int argc, char **argv) {
+    choose_backend(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(most_templates_of_a_faint_pulsar_need_no_confirmation),
+        cmocka_unit_test(long_sums_of_narrow_pulses_are_the_same),
+        cmocka_unit_test(the_self_test_runs_the_screen),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_tested_engine);
+}

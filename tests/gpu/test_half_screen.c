@@ -1,0 +1,177 @@
+/* A GPU's screen in half precision: its errors stay within the margin, it stands aside for data
+ * that are too bright, and its faults lose nothing. So do those of the launch for all stages. */
+#include "demod/methods/methods.h"
+#include "tests/gpu/faulty_gpu.h"
+#include "tests/support/screening.h"
+#include "tests/support/tested.h"
+
+static const oc_template orbit = {.orbit = {300, 0.05f, 1}};
+
+/* Returns the largest error of any bin, as a share of the margin. */
+static double share_of_margin(const oc_task *task) {
+    const oc_band band = task->sizes.band;
+    oc_engine *engine = tested_engine();
+    float *estimates = new_array(band.harmonic_end, sizeof *estimates);
+    oc_inspection exact = {.powers = new_array(band.harmonic_end, sizeof *exact.powers)};
+    oc_margin margin;
+    require_ok(oc_engine_load(engine, task));
+    require_ok(oc_gpu_inspect(engine, &orbit, &exact));
+    require_ok(oc_gpu_inspect_screen(engine, &orbit, estimates, &margin));
+    double largest = 0;
+    for (uint32_t bin = band.first_bin; bin < band.harmonic_end; bin++) {
+        const float amplitude = sqrtf(exact.powers[bin]);
+        require(oc_is_within_margin(margin, estimates[bin], exact.powers[bin]),
+                "bin %u has the power %g for %g, with a margin of %g", bin, estimates[bin],
+                exact.powers[bin], margin.absolute);
+        largest = fmax(largest, fabsf(sqrtf(estimates[bin]) - amplitude) /
+                                    (margin.absolute + margin.relative * amplitude));
+    }
+    free(estimates);
+    free(exact.powers);
+    return largest;
+}
+
+static void report(const char *data, double share) {
+    printf("%s: the largest error is %.2f of the margin\n", data, share);
+    assert_true(share > 0.01); /* or else 16 bits were not used, or the margin is far too wide */
+}
+
+TEST(noise_is_within_the_margin_for_every_shape) {
+    static const struct {
+        uint32_t sample_count;
+        float padding;
+    } shapes[] = {{1 << 18, 3}, {3 << 18, 1}, {1 << 19, 2},    {1 << 18, 5},   {1 << 20, 1.5f},
+                  {1 << 21, 1}, {1 << 22, 3}, {1 << 23, 1.5f}, {1 << 24, 1.5f}};
+    double largest = 0;
+    for (size_t index = 0; index < (tested_is_emulated() ? 2 : OC_COUNT_OF(shapes)); index++) {
+        oc_task task = noise_task(shapes[index].sample_count, shapes[index].padding);
+        largest = fmax(largest, share_of_margin(&task));
+        free_task(&task);
+    }
+    report("Noise", largest);
+}
+
+/* The brightest of these tones drown the noise. Those on the first rows meet the smallest twiddles,
+ * whose errors are the most regular. */
+TEST(tones_are_within_the_margin) {
+    double largest = 0;
+    for (uint32_t index = 0; index < (tested_is_emulated() ? 4 : 200); index++) {
+        oc_task task = noise_task(index % 50 == 49 ? 1 << 22 : 1 << 18, 3);
+        add_tone(&task,
+                 index % 2 ? random_between(100, 1e5)
+                           : 32 * (1 + random_below(100)) + random_below(4) / 3.0,
+                 exp2(random_between(8, 24)));
+        largest = fmax(largest, share_of_margin(&task));
+        free_task(&task);
+    }
+    report("Tones", largest);
+}
+
+/* Equal samples are rounded alike, and such errors can add up to lines. */
+TEST(regular_series_are_within_the_margin) {
+    double largest = 0;
+    for (int kind = 0; kind < 6; kind++) {
+        oc_task task = noise_task(tested_is_emulated() ? 1 << 17 : 1 << 21, 2);
+        float *samples = samples_of(&task), walk = 0;
+        for (uint32_t n = 0; n < task.sizes.sample_count; n++) {
+            const float two_values = samples[n] > 0 ? 1 : -1, photons = samples[n] > 3 ? 1 : 0;
+            const float pulses = n % 1000 < 3 ? 1 : -3 / 997.0f, burst = n < 5000 ? samples[n] : 0;
+            const float spike = n == 70000 ? 1e6f : samples[n];
+            walk += samples[n];
+            samples[n] = (float[]){two_values, photons, pulses, burst, spike, walk}[kind];
+        }
+        largest = fmax(largest, share_of_margin(&task));
+        free_task(&task);
+    }
+    report("Regular series", largest);
+}
+
+TEST(the_screen_stands_aside_for_data_that_it_cannot_hold) {
+    const oc_recipe recipe = with_pulsar(11.3, 300, 0.5);
+    assert_int_equal(
+        require_same_with_screen((oc_settings){400, 0.9f, 2, 100}, &recipe).screened_count, 0);
+}
+
+typedef struct {
+    screened_search run;
+    uint32_t chained_count;
+    int warning_count;
+} faulty_search;
+
+/* The fault starts after the self-test. The toplist must be that of a healthy device. */
+static faulty_search require_same_with_fault(fault_kind fault, bool separates_launches,
+                                             const char *warning) {
+    const oc_recipe recipe = with_pulsar(311.3, 0.2, 0.1);
+    oc_task task = synthetic_task((oc_settings){400, 0.02f, 1, 1000, true}, &recipe);
+    task.is_self_test = false;
+    oc_bank bank;
+    require_ok(oc_synthesise_bank(&recipe, TEMPLATE_COUNT, &bank));
+    screened_search right = search_with(tested_engine(), &task, &bank, 0, false);
+
+    oc_engine *engine;
+    require_ok(open_faulty_gpu((gpu_faults){0}, &engine));
+    ((oc_gpu_engine *)engine)->options.separates_launches = separates_launches;
+    require_ok(oc_engine_load(engine, &task));
+    faults.active = fault;
+    start_counting_warnings(warning);
+    faulty_search found = {search_with(engine, &task, &bank, 16, fault == LOSES_ESTIMATES)};
+    found.warning_count = stop_counting_warnings();
+    found.chained_count = ((oc_gpu_engine *)engine)->chained_count;
+    require_same_toplists(&found.run.toplist, &right.toplist);
+    oc_engine_close(engine);
+    oc_toplist_free(&right.toplist);
+    oc_toplist_free(&found.run.toplist);
+    free(bank.templates);
+    free_task(&task);
+    return found;
+}
+
+TEST(a_confirmation_notices_wrong_estimates) {
+    const faulty_search found =
+        require_same_with_fault(WRONG_ESTIMATES, false, "off by more than its margin");
+    assert_int_equal(found.warning_count, 1);
+    assert_int_equal(found.run.screened_count, 0);
+}
+
+TEST(the_check_against_the_cpu_notices_a_screen_that_finds_nothing) {
+    const faulty_search found =
+        require_same_with_fault(LOSES_ESTIMATES, false, "the screen in 16 bits is wrong");
+    assert_int_equal(found.warning_count, 1);
+    assert_int_equal(found.run.screened_count, 0);
+}
+
+static void skip_without_chain(void) {
+    if (!((oc_gpu_engine *)tested_engine())->kernels[OC_RUN_CHAIN])
+        skip();
+}
+
+TEST(the_switch_chooses_between_one_launch_and_many) {
+    skip_without_chain();
+    assert_true(require_same_with_fault(NO_FAULT, false, "").chained_count >= TEMPLATE_COUNT);
+    const faulty_search separate = require_same_with_fault(NO_FAULT, true, "");
+    assert_int_equal(separate.chained_count, 0);
+    assert_true(separate.run.screened_count > 0);
+}
+
+TEST(a_launch_for_all_stages_that_stalls_gives_way_to_separate_ones) {
+    skip_without_chain();
+    const faulty_search found =
+        require_same_with_fault(LOSES_TICKET, false, "launching each stage by itself");
+    assert_int_equal(found.warning_count, 1);
+    assert_int_equal(found.chained_count, 0);
+}
+
+int main(int argc, char **argv) {
+    choose_backend(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(noise_is_within_the_margin_for_every_shape),
+        cmocka_unit_test(tones_are_within_the_margin),
+        cmocka_unit_test(regular_series_are_within_the_margin),
+        cmocka_unit_test(the_screen_stands_aside_for_data_that_it_cannot_hold),
+        cmocka_unit_test(a_confirmation_notices_wrong_estimates),
+        cmocka_unit_test(the_check_against_the_cpu_notices_a_screen_that_finds_nothing),
+        cmocka_unit_test(the_switch_chooses_between_one_launch_and_many),
+        cmocka_unit_test(a_launch_for_all_stages_that_stalls_gives_way_to_separate_ones),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_tested_engine);
+}

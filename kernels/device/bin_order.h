@@ -82,7 +82,7 @@ OC_INLINE void oc_do_order(oc_gpu_sizes sizes, oc_work work, oc_gpu_peak_search 
     if (block * OC_ORDER_RESIDUES + quotient * sizes.shape.height < sizes.band.harmonic_end)
         oc_order_block(sizes, search, block * OC_ORDER_RESIDUES, quotient,
                        slots + work.slot * sizes.slot_reals,
-                       bytes + work.slot * (sizes.slot_bytes / 16));
+                       bytes + work.slot * (oc_slot_bytes(sizes.band, search.pool_log) / 16));
 }
 
 OC_KERNEL(OC_FFT_THREADS, OC_FFT_GROUPS_PER_UNIT)

@@ -5,7 +5,10 @@
  * promised, so each group takes its work by a ticket, and waits only for lower tickets. Their
  * groups are already running, and so every wait ends. The tickets come in periods that mix the
  * stages, and each stage runs more than a template behind the one before it, so a group seldom
- * waits at all. */
+ * waits at all.
+ *
+ * A ticket costs two trips to memory, during which its group idles. So it is good for the work of
+ * several groups of a separate launch. */
 
 /* A wait takes microseconds, and this many polls take about half a second. They are counted, and
  * not timed, since a clock would also run while the display or another program has the card. */
@@ -31,10 +34,11 @@ OC_INLINE bool oc_wait_for_groups(OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL const
     return true;
 }
 
-OC_INLINE void oc_count_group(OC_GLOBAL uint32_t *counter) {
-    oc_barrier();
-    if (oc_thread() == 0)
-        asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(counter) : "memory");
+OC_INLINE void oc_release(OC_GLOBAL uint32_t *counter, uint32_t added) {
+    asm volatile("red.release.gpu.global.add.u32 [%0], %1;"
+                 :
+                 : "l"(counter), "r"(added)
+                 : "memory");
 }
 
 /* Indexing an argument at run time would copy it to slow memory. */
@@ -45,7 +49,7 @@ OC_INLINE void oc_count_group(OC_GLOBAL uint32_t *counter) {
 
 typedef struct {
     oc_work work;
-    uint32_t stage;
+    uint32_t stage, end_group;
 } oc_chain_work;
 
 /* One thread calls this. It returns once the work can start. */
@@ -55,12 +59,14 @@ OC_INLINE oc_chain_work oc_take_ticket(oc_gpu_chain chain, OC_GLOBAL oc_gpu_batc
     uint32_t stage = 0, within = ticket - period * oc_group_count();
     OC_UNROLL
     for (int passed = 0; passed < OC_CHAIN_STAGES - 1; passed++)
-        if (stage == passed && within >= chain.period_groups[passed])
-            within -= chain.period_groups[passed], stage++;
+        if (stage == passed && within >= chain.period_tickets[passed])
+            within -= chain.period_tickets[passed], stage++;
     const uint32_t progress = period - stage * chain.lag_periods;
     const uint32_t number = progress / chain.template_periods;
     oc_chain_work taken = {
-        {(progress - number * chain.template_periods) * OC_OF_STAGE(period_groups, stage) + within,
+        {((progress - number * chain.template_periods) * OC_OF_STAGE(period_tickets, stage) +
+          within) *
+             chain.ticket_groups,
          chain.first_template + number, number, number % chain.slot_count},
         OC_NO_STAGE};
     if (number >= chain.template_count || taken.work.group >= OC_OF_STAGE(template_groups, stage))
@@ -74,6 +80,8 @@ OC_INLINE oc_chain_work oc_take_ticket(oc_gpu_chain chain, OC_GLOBAL oc_gpu_batc
                                 .groups_done[awaited],
                            OC_OF_STAGE(template_groups, awaited)))
         taken.stage = stage;
+    taken.end_group =
+        min(taken.work.group + chain.ticket_groups, OC_OF_STAGE(template_groups, stage));
     return taken;
 }
 
@@ -94,35 +102,43 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
     if (oc_thread() == 0)
         taken = oc_take_ticket(chain, batch);
     oc_barrier();
-    const uint32_t stage = taken.stage;
-    if (stage == OC_NO_STAGE)
-        return;
-    if (stage < 2) {
-        /* One copy of the common steps keeps the kernel within the instruction cache. */
-        oc_value points[OC_THREAD_POINTS];
-        oc_group_line line = {roots, row_twists + taken.work.group * OC_TWIST_STRIDE,
-                              (OC_LOCAL float *)shared};
-        if (stage == 0)
-            line.twists = oc_start_columns(sizes, taken.work, sines, coset_tables, batch, tables,
-                                           series, line.exchange, points);
-        else
-            oc_load_row(sizes, taken.work, slots, points);
-        oc_fft_two_steps(
-            points, stage == 0 ? sizes.shape.column_log - OC_THREAD_LOG : OC_ROW_RADIX_LOG, line);
-        if (stage == 0)
-            oc_finish_columns(sizes, taken.work, points, (OC_LOCAL oc_stored_point *)shared,
-                              oc_whole_slot(sizes, taken.work, slots));
-        else
-            oc_finish_row(sizes, taken.work, points, line, slots, energies, 0);
-    } else if (stage == 2) {
-        oc_do_order(sizes, taken.work, search, slots, energies, bytes, batch,
-                    (OC_LOCAL float *)shared);
-    } else if (search.pool_log) {
-        oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, 1, search, bytes, slots, batch, peaks,
-                    records, shared, &bounds);
-    } else {
-        oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, 0, search, bytes, slots, batch, peaks,
-                    records, shared, &bounds);
+    OC_NO_UNROLL
+    while (taken.stage != OC_NO_STAGE) {
+        const uint32_t stage = taken.stage;
+        if (stage < 2) {
+            /* One copy of the common steps keeps the kernel within the instruction cache. */
+            oc_value points[OC_THREAD_POINTS];
+            oc_group_line line = {roots, row_twists + taken.work.group * OC_TWIST_STRIDE,
+                                  (OC_LOCAL float *)shared};
+            if (stage == 0)
+                line.twists = oc_start_columns(sizes, taken.work, sines, coset_tables, batch,
+                                               tables, series, line.exchange, points);
+            else
+                oc_load_row(sizes, taken.work, slots, points);
+            oc_fft_two_steps(points,
+                             stage == 0 ? sizes.shape.column_log - OC_THREAD_LOG : OC_ROW_RADIX_LOG,
+                             line);
+            if (stage == 0)
+                oc_finish_columns(sizes, taken.work, points, (OC_LOCAL oc_stored_point *)shared,
+                                  oc_whole_slot(sizes, taken.work, slots));
+            else
+                oc_finish_row(sizes, taken.work, points, line, slots, energies, 0);
+        } else if (stage == 2) {
+            oc_do_order(sizes, taken.work, search, slots, energies, bytes, batch,
+                        (OC_LOCAL float *)shared);
+        } else if (search.pool_log) {
+            oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, 1, search, bytes, slots, batch, peaks,
+                        records, shared, &bounds);
+        } else {
+            oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, 0, search, bytes, slots, batch, peaks,
+                        records, shared, &bounds);
+        }
+        oc_barrier();
+        if (oc_thread() == 0 && ++taken.work.group == taken.end_group) {
+            oc_release(&batch->templates[taken.work.index].groups_done[taken.stage],
+                       (taken.end_group - 1) % chain.ticket_groups + 1);
+            taken.stage = OC_NO_STAGE;
+        }
+        oc_barrier();
     }
-    oc_count_group(&batch->templates[taken.work.index].groups_done[stage]);
 }

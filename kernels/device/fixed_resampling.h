@@ -43,28 +43,33 @@ OC_INLINE uint2 oc_chunk_of_steps(uint2 entry) {
     return entry.y & 1 ? make_uint2(entry.x - 1, step - 1) : make_uint2(entry.x, 0 - step);
 }
 
+#define OC_FIXED_GROUP_CHUNKS (OC_GROUP_THREADS * OC_FIXED_THREAD_CHUNKS)
+
 OC_KERNEL(OC_GROUP_THREADS, 4)
 oc_map_fixed_chunks(oc_gpu_sizes sizes, oc_launch_offsets offsets,
                     OC_GLOBAL const float *OC_RESTRICT series, OC_GLOBAL oc_gpu_batch *batch,
                     OC_GLOBAL uint2 *tables, OC_GLOBAL float *corrections) {
-    OC_SHARED int64_t knot_delays[OC_GROUP_THREADS + 1];
+    OC_SHARED int64_t knot_delays[OC_FIXED_GROUP_CHUNKS + 1];
     OC_SHARED float scratch[OC_GROUP_THREADS];
     OC_GLOBAL oc_gpu_template *motion = &batch->templates[offsets.first_template + oc_grid_y()];
     const oc_fixed_map map = motion->map.in_fixed_point;
-    const uint32_t knot_count = OC_GROUP_THREADS * OC_CHUNK_SAMPLES >> map.knot_log;
+    const uint32_t knot_count = OC_FIXED_GROUP_CHUNKS * OC_CHUNK_SAMPLES >> map.knot_log;
     OC_NO_UNROLL
     for (uint32_t knot = oc_thread(); knot <= knot_count; knot += OC_GROUP_THREADS)
         knot_delays[knot] = oc_knot_delay(map, oc_group() * knot_count + knot);
     oc_barrier();
 
-    const uint32_t first = oc_item() * OC_CHUNK_SAMPLES;
-    const uint32_t knot = oc_thread() * OC_CHUNK_SAMPLES >> map.knot_log;
-    const oc_knot_pair delays = {knot_delays[knot], knot_delays[knot + 1]};
     float2 totals = make_float2(0, 0);
-    const uint2 entry = oc_walk_chunk(sizes, motion, delays, first, series, &totals);
-    tables[oc_grid_y() * oc_table_chunks(sizes) +
-           oc_chunk_index(sizes, first >> OC_ROW_LOG, first % OC_ROW_POINTS)] =
-        motion->sampling == OC_BY_STEPS ? entry : oc_chunk_of_steps(entry);
-    oc_store_corrections(sizes, totals, scratch, corrections);
+    OC_NO_UNROLL
+    for (uint32_t chunk = oc_thread(); chunk < OC_FIXED_GROUP_CHUNKS; chunk += OC_GROUP_THREADS) {
+        const uint32_t first = (oc_group() * OC_FIXED_GROUP_CHUNKS + chunk) * OC_CHUNK_SAMPLES;
+        const uint32_t knot = chunk * OC_CHUNK_SAMPLES >> map.knot_log;
+        const oc_knot_pair delays = {knot_delays[knot], knot_delays[knot + 1]};
+        const uint2 entry = oc_walk_chunk(sizes, motion, delays, first, series, &totals);
+        tables[oc_grid_y() * oc_table_chunks(sizes) +
+               oc_chunk_index(sizes, first >> OC_ROW_LOG, first % OC_ROW_POINTS)] =
+            motion->sampling == OC_BY_STEPS ? entry : oc_chunk_of_steps(entry);
+    }
+    oc_store_corrections(totals, scratch, corrections);
     oc_sign(batch);
 }

@@ -22,6 +22,7 @@
 
 #define OC_CHUNK_SAMPLES 32
 #define OC_ROW_CHUNKS (OC_ROW_POINTS / OC_CHUNK_SAMPLES)
+#define OC_FIXED_THREAD_CHUNKS 4 /* that a thread takes of a fixed-point map */
 
 #define OC_SUM_THREADS 64
 #define OC_SUM_THREAD_BINS 64
@@ -94,7 +95,7 @@ typedef struct {
     uint32_t library_is_complex; /* its FFT wants imaginary parts between the samples */
     oc_two_pass_shape shape;
     uint32_t chunk_rows; /* rows of samples that a table of chunks covers */
-    uint32_t slot_reals, slot_bytes, table_energies;
+    uint32_t slot_reals, table_energies;
     float normalisation;
     float series_sum, series_energy;
 } oc_gpu_sizes;
@@ -110,8 +111,8 @@ typedef struct {
 /* chain.h explains this. Template k of the launch has table k, and slots are taken in turn. */
 typedef struct {
     uint32_t first_template, template_count, slot_count;
-    uint32_t first_ticket, template_periods, lag_periods;
-    uint32_t period_groups[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
+    uint32_t first_ticket, ticket_groups, template_periods, lag_periods;
+    uint32_t period_tickets[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
 } oc_gpu_chain;
 
 typedef struct {
@@ -134,6 +135,13 @@ OC_INLINE uint32_t oc_order_blocks_log(oc_two_pass_shape shape) {
 /* In a slot's bytes. */
 OC_INLINE uint32_t oc_pooled_start(oc_band band) {
     return (band.long_sum_end + 255) / 256 * 256;
+}
+
+/* The last group of sums reads a vector past its share. */
+OC_INLINE uint32_t oc_slot_bytes(oc_band band, uint32_t pool_log) {
+    const uint32_t group_bytes = OC_FFT_THREADS * OC_SUM_THREAD_BINS;
+    return pool_log * oc_pooled_start(band) +
+           (((band.harmonic_end - 1) >> pool_log) / group_bytes + 1) * group_bytes + 256;
 }
 
 /* A template's groups take the short sums first, and then the long ones. */

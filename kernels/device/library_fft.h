@@ -30,7 +30,7 @@ oc_take_powers(oc_gpu_sizes sizes, oc_launch_offsets offsets, float scale, uint3
     const float power = 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(amplitudes[bin])) : 0;
     if (bin < sizes.band.harmonic_end) {
         slots[slot * sizes.slot_reals + bin] = power;
-        bytes[slot * sizes.slot_bytes + bin] =
+        bytes[slot * oc_slot_bytes(sizes.band, 0) + bin] =
             (uint8_t)oc_screen_byte(power, scale * sizes.normalisation);
     }
     const float copies = bin == 0 || 2 * bin == sizes.fft_length ? 1 : 2;

@@ -221,7 +221,8 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, int po
     const oc_peak_sink sink = {search, sizes.band, work.index, batch, peaks, records};
     const uint32_t group = search.first_group + work.group;
     const uint32_t short_groups = oc_short_sum_groups(sizes.band, threads, search.pool_log);
-    OC_GLOBAL const uint4 *own_bytes = bytes + work.slot * (sizes.slot_bytes / 16);
+    OC_GLOBAL const uint4 *own_bytes =
+        bytes + work.slot * (oc_slot_bytes(sizes.band, pool_log) / 16);
     OC_GLOBAL const oc_stored_real *slot = slots + work.slot * sizes.slot_reals;
     if (group >= short_groups) {
         oc_do_long_sums(sizes, group - short_groups, threads, (OC_GLOBAL const uint8_t *)own_bytes,

@@ -70,11 +70,10 @@ OC_INLINE uint32_t oc_chunk_start(oc_gpu_sizes sizes, uint32_t index) {
            chunk_column * OC_CHUNK_SAMPLES;
 }
 
-OC_INLINE void oc_store_corrections(oc_gpu_sizes sizes, float2 totals, OC_LOCAL float *scratch,
+OC_INLINE void oc_store_corrections(float2 totals, OC_LOCAL float *scratch,
                                     OC_GLOBAL float *corrections) {
     OC_GLOBAL float *parts =
-        corrections + (oc_grid_y() * (oc_table_chunks(sizes) / OC_GROUP_THREADS) + oc_group()) * 2 *
-                          OC_PARTIAL_SUMS;
+        corrections + (oc_grid_y() * oc_group_count() + oc_group()) * 2 * OC_PARTIAL_SUMS;
     oc_group_partial_sums(totals.x, OC_GROUP_THREADS, scratch, parts);
     oc_group_partial_sums(totals.y, OC_GROUP_THREADS, scratch, parts + OC_PARTIAL_SUMS);
 }
@@ -117,7 +116,7 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_launch_offsets offsets,
         if (starts[chunk] + member < length)
             oc_map_sample(map, sines, series, starts[chunk] + member, &chunks[chunk], &totals);
     }
-    oc_store_corrections(sizes, totals, scratch, corrections);
+    oc_store_corrections(totals, scratch, corrections);
     if (first < length && length <= first + OC_CHUNK_SAMPLES)
         motion->source_end = oc_orbit_source(map, sines, length - 1) + 1;
 
@@ -135,12 +134,13 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_launch_offsets offsets,
 
 /* One group a template. */
 OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_find_means(oc_gpu_sizes sizes, oc_launch_offsets offsets, OC_GLOBAL const float *series,
-              OC_GLOBAL const float *corrections, OC_GLOBAL oc_gpu_batch *batch) {
+oc_find_means(oc_gpu_sizes sizes, oc_launch_offsets offsets, uint32_t map_groups,
+              OC_GLOBAL const float *series, OC_GLOBAL const float *corrections,
+              OC_GLOBAL oc_gpu_batch *batch) {
     OC_SHARED float scratch[OC_GROUP_THREADS];
     OC_GLOBAL oc_gpu_template *motion = &batch->templates[offsets.first_template + oc_grid_y()];
     const uint32_t length = motion->length;
-    const uint32_t count = oc_table_chunks(sizes) / OC_GROUP_THREADS * OC_PARTIAL_SUMS;
+    const uint32_t count = map_groups * OC_PARTIAL_SUMS;
     float2 totals = make_float2(0, 0);
     for (uint32_t k = oc_thread(); k < count; k += OC_GROUP_THREADS) {
         OC_GLOBAL const float *part =

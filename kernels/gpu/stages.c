@@ -9,7 +9,8 @@
 enum {
     PERIOD_ROWS = 8,            /* short periods mix the stages well */
     MAX_TEMPLATE_PERIODS = 200, /* keeps a launch within 65535 rows of its grid */
-    LAG_GROUPS = 900,           /* more than a card runs at once */
+    TICKET_GROUPS = 3,          /* in 16 bits, where they are short */
+    LAG_TICKETS = 500,          /* more than a card runs at once */
 };
 
 static oc_gpu_template make_template(const oc_sizes *sizes, const oc_template *motion) {
@@ -48,7 +49,9 @@ oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox,
 
 oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count) {
     const oc_launch_offsets offsets = {first_template, 0};
-    const uint32_t chunk_groups = oc_groups_for(self, self->sizes.chunk_rows * OC_ROW_CHUNKS);
+    const uint32_t chunk_groups =
+        oc_groups_for(self, self->sizes.chunk_rows * OC_ROW_CHUNKS /
+                                (maps_in_fixed_point(self) ? OC_FIXED_THREAD_CHUNKS : 1));
     if (maps_in_fixed_point(self))
         OC_TRY(OC_SIGNED_LAUNCH(self, OC_MAP_FIXED_CHUNKS, chunk_groups, count,
                                 OC_VALUE(self->sizes), OC_VALUE(offsets), OC_BUFFER(series),
@@ -58,7 +61,8 @@ oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint
                                 OC_VALUE(offsets), OC_BUFFER(sines), OC_BUFFER(series),
                                 OC_BUFFER(batch), OC_BUFFER(tables), OC_BUFFER(corrections)));
     OC_TRY(OC_SIGNED_LAUNCH(self, OC_FIND_MEANS, 1, count, OC_VALUE(self->sizes), OC_VALUE(offsets),
-                            OC_BUFFER(series), OC_BUFFER(corrections), OC_BUFFER(batch)));
+                            OC_VALUE(chunk_groups), OC_BUFFER(series), OC_BUFFER(corrections),
+                            OC_BUFFER(batch)));
     return oc_gpu_lap(self, "orbit");
 }
 
@@ -147,11 +151,17 @@ oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, const oc_gpu_passes *passes,
     return oc_gpu_lap(self, "sums");
 }
 
+static uint32_t slots_for(const oc_gpu_engine *self, const oc_gpu_passes *passes,
+                          oc_gpu_peak_search search) {
+    return self->slot_count << (passes->first_kernel == OC_IN_16_BITS && search.pool_log);
+}
+
 static oc_status queue_stages(oc_gpu_engine *self, const oc_gpu_passes *passes,
                               uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
-    for (uint32_t table = 0; table < count; table += self->slot_count) {
+    const uint32_t slot_count = slots_for(self, passes, search);
+    for (uint32_t table = 0; table < count; table += slot_count) {
         const oc_launch_offsets offsets = {first_template + table, table};
-        const uint32_t launched_count = oc_min_u32(self->slot_count, count - table);
+        const uint32_t launched_count = oc_min_u32(slot_count, count - table);
         OC_TRY(oc_gpu_queue_spectra(self, passes, offsets, launched_count, search));
         OC_TRY(
             oc_gpu_queue_peaks(self, passes, offsets, launched_count, search,
@@ -166,29 +176,30 @@ static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
     oc_gpu_chain chain = {
         .first_template = first_template,
         .template_count = count,
-        .slot_count = self->slot_count,
+        .slot_count = slots_for(self, passes, search),
+        .ticket_groups = passes->first_kernel == OC_IN_16_BITS ? TICKET_GROUPS : 1,
         .first_ticket = self->ticket_count,
-        .template_periods =
-            oc_min_u32(oc_divide_up(height / 2 + 1, PERIOD_ROWS), MAX_TEMPLATE_PERIODS),
         .template_groups = {height / 2, height / 2 + 1, order_groups(&self->sizes),
                             oc_sum_groups(self->sizes.band, OC_FFT_THREADS, search.pool_log)},
     };
-    uint32_t period_groups = 0;
+    chain.template_periods = oc_min_u32(oc_divide_up(height / 2, PERIOD_ROWS * chain.ticket_groups),
+                                        MAX_TEMPLATE_PERIODS);
+    uint32_t period_tickets = 0;
     for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
-        chain.period_groups[stage] =
-            oc_divide_up(chain.template_groups[stage], chain.template_periods);
-        period_groups += chain.period_groups[stage];
+        chain.period_tickets[stage] = oc_divide_up(chain.template_groups[stage],
+                                                   chain.template_periods * chain.ticket_groups);
+        period_tickets += chain.period_tickets[stage];
     }
     /* A slot's next template must start after its last one's final stage. */
-    const uint32_t most_lag = self->slot_count * chain.template_periods / OC_CHAIN_STAGES;
+    const uint32_t most_lag = chain.slot_count * chain.template_periods / OC_CHAIN_STAGES;
     chain.lag_periods =
-        oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_GROUPS, period_groups));
+        oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_TICKETS, period_tickets));
     const uint32_t periods =
         count * chain.template_periods + (OC_CHAIN_STAGES - 1U) * chain.lag_periods;
-    self->ticket_count += periods * period_groups;
+    self->ticket_count += periods * period_tickets;
     self->chained_count += count;
     self->latest_due->sum_groups = chain.template_groups[OC_SUM_STAGE];
-    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, period_groups, periods,
+    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, period_tickets, periods,
                      OC_VALUE(passes->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
                      OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
                      OC_BUFFER(tables), OC_HANDLE(passes->series), OC_BUFFER(batch),

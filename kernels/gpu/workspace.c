@@ -36,11 +36,8 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         .fft_length = sizes->fft_length,
         .bin_count = sizes->bin_count,
         .band = sizes->band,
-        .chunk_rows = oc_divide_up(sizes->sample_count, OC_ROW_POINTS),
-        /* The last group of sums reads a vector past its share. */
-        .slot_bytes = oc_pooled_start(sizes->band) +
-                      oc_round_up(sizes->band.harmonic_end, OC_FFT_THREADS * OC_SUM_THREAD_BINS) +
-                      256,
+        .chunk_rows =
+            oc_round_up(oc_divide_up(sizes->sample_count, OC_ROW_POINTS), OC_FIXED_THREAD_CHUNKS),
         .slot_reals = sizes->band.harmonic_end,
         .table_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
         .normalisation = (float)(1.0 / sizes->fft_length),
@@ -83,7 +80,10 @@ static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     self->table_count = (uint32_t)table_count;
     OC_TRY(
         oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_reals * sizeof(float)));
-    OC_TRY(oc_gpu_resize(self, &self->buffers.bytes, slot_count * sizes->slot_bytes));
+    /* A slot holds two templates in 16 bits, if their bytes are pooled. */
+    OC_TRY(oc_gpu_resize(
+        self, &self->buffers.bytes,
+        slot_count * oc_max_u32(oc_slot_bytes(sizes->band, 0), 2 * oc_slot_bytes(sizes->band, 1))));
     OC_TRY(oc_gpu_resize(self, &self->buffers.tables, chunks * 2 * sizeof(uint32_t)));
     OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,
                          chunks / self->gpu->group_threads * 2 * OC_PARTIAL_SUMS * sizeof(float)));

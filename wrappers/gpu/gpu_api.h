@@ -32,6 +32,9 @@ typedef struct {
 typedef struct {
     const void *data;
     size_t size;
+    /* For each thread, or 0 for no limit. Only NVIDIA's OpenCL needs it, since that has no launch
+     * bounds. */
+    uint32_t most_registers;
 } oc_gpu_code;
 
 typedef struct {

@@ -72,8 +72,13 @@ oc_opencl_options oc_opencl_options_for(uint32_t group_threads, uint64_t local_b
 
 oc_status oc_opencl_load_program(oc_gpu *gpu, oc_gpu_code code) {
     oc_opencl_gpu *self = (oc_opencl_gpu *)gpu;
-    const oc_opencl_options chosen =
-        oc_opencl_options_for(gpu->group_threads, self->local_bytes, nvidia_generation(self));
+    const unsigned generation = nvidia_generation(self);
+    oc_opencl_options chosen =
+        oc_opencl_options_for(gpu->group_threads, self->local_bytes, generation);
+    const size_t used = strlen(chosen.text);
+    if (generation >= 7 && code.most_registers > 0)
+        snprintf(chosen.text + used, sizeof chosen.text - used, " -cl-nv-maxrregcount=%u",
+                 code.most_registers);
     const char *options = chosen.text;
     oc_log(OC_LOG_DEBUG, "kernel options: %s", options);
     const uint64_t hash = oc_hash(oc_hash(0, options, strlen(options)), code.data, code.size);

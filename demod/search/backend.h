@@ -46,6 +46,7 @@ typedef struct {
     const char *instruction_set; /* for `cpu`; NULL takes the best */
     bool skips_16_bits;          /* every template is computed in single precision */
     bool separates_launches; /* a GPU gets one launch for each stage, even if it can chain them */
+    bool emulates_gpu; /* for tests: OpenCL on a CPU runs all that a GPU would, however slowly */
     oc_stage_times *stage_times; /* if set, one thread runs the stages in turn and times them */
 } oc_engine_options;
 

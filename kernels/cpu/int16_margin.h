@@ -1,5 +1,5 @@
 /* How far a spectrum in 16 bits can be from the same in single precision, and the trial that shows
- * whether a series keeps to that. docs/design/int16.md has the reasoning. */
+ * whether a series keeps to that. docs/design/16-bit.md has the reasoning. */
 #ifndef OC_INT16_MARGIN_H
 #define OC_INT16_MARGIN_H
 

@@ -1,5 +1,5 @@
 /* Searches a template in 16 bits, and computes in single precision only the sums that could reach
- * the toplist. docs/design/int16.md has the margin, and the reasons for it. */
+ * the toplist. docs/design/16-bit.md has the margin, and the reasons for it. */
 #ifndef OC_INT16_SCREEN_H
 #define OC_INT16_SCREEN_H
 

@@ -1,4 +1,4 @@
-/* A series rounded to 16 bits, for the screen that docs/design/int16.md describes. */
+/* A series rounded to 16 bits, for the screen that docs/design/16-bit.md describes. */
 #ifndef OC_INT16_SERIES_H
 #define OC_INT16_SERIES_H
 

@@ -98,6 +98,7 @@ typedef struct {
     bool has_loaded_program;
     bool made_latest_batch; /* of those that were collected */
     float normalisation;    /* of the rounded series' powers; 0 if this series is not screened */
+    float saving;           /* of late, in templates of single precision */
     uint32_t pause_left, pause_length; /* in templates */
     oc_promising_estimate *sums;       /* of the batch that is being confirmed */
     uint32_t sum_count;
@@ -173,6 +174,12 @@ static inline size_t oc_batch_bytes(uint32_t template_count) {
 static inline bool oc_can_chain(const oc_gpu_engine *self, oc_kernel_id first_kernel) {
     return self->kernels[first_kernel + OC_RUN_CHAIN] && self->sizes.is_two_pass &&
            !self->options.separates_launches;
+}
+
+/* Whether the search may screen in 16 bits and pool its bytes. Where OpenCL runs on a CPU, their
+ * kernels take a minute to compile, and converting halves costs more than it saves. */
+static inline bool oc_takes_short_cuts(const oc_gpu_engine *self) {
+    return self->sizes.is_two_pass && (self->gpu->device.is_gpu || self->options.emulates_gpu);
 }
 
 static inline oc_gpu_passes oc_passes_in(const oc_gpu_engine *self, bool in_16_bits) {

@@ -20,7 +20,7 @@ static bool pools_bytes(const oc_gpu_engine *self, const oc_batch *batch) {
     const float padding = fminf(3, (float)sizes->fft_length / (float)sizes->sample_count);
     const float usual_sum = OC_SHORT_HARMONICS * (1.83f - 0.125f * (padding - 1)), rare_excess = 17;
     const float noise_power = sizes->series_energy * sizes->normalisation;
-    return sizes->is_two_pass && !batch->witnesses &&
+    return oc_takes_short_cuts(self) && !batch->witnesses &&
            (self->is_checking || self->is_self_test ||
             batch->thresholds.sum[OC_SHORT_LEVELS - 1] > (usual_sum + rare_excess) * noise_power);
 }

@@ -17,10 +17,10 @@ oc_status oc_gpu_load_screen(oc_gpu_engine *self) {
     self->engine.screened_count = self->engine.confirmed_count = 0;
     screen->pause_left = screen->pause_length = 0;
     screen->made_latest_batch = false;
-    screen->normalisation = 0;
+    screen->normalisation = screen->saving = 0;
     const float gain = OC_HALF_RMS_AMPLITUDE / sqrtf(sizes->series_energy);
-    if (self->options.skips_16_bits || !sizes->is_two_pass || !(gain > 1e-12f && gain < 1e12f) ||
-        !oc_gpu_has_screen_kernels(self))
+    if (self->options.skips_16_bits || !oc_takes_short_cuts(self) ||
+        !(gain > 1e-12f && gain < 1e12f) || !oc_gpu_has_screen_kernels(self))
         return oc_gpu_resize(self, &self->buffers.rounded_series, 0);
     if (!screen->sums)
         OC_NEW_PAGES(screen->sums, OC_GPU_PEAK_CAPACITY);
@@ -54,12 +54,16 @@ static void weigh(oc_gpu_engine *self, const oc_batch *batch, float confirming_c
     oc_gpu_screen *screen = &self->screen;
     if (self->is_checking)
         return;
-    if (screen_cost + confirming_cost / (float)batch->count < 1) {
-        screen->pause_length /= 2;
-        return;
+    const float most_saving = 32, most_loss = 8;
+    screen->saving = fminf(most_saving, screen->saving + (1 - screen_cost) * (float)batch->count -
+                                            confirming_cost);
+    if (screen->saving == most_saving)
+        screen->pause_length = 0;
+    if (screen->saving < -most_loss) {
+        screen->pause_length = oc_min_u32(4 * screen->pause_length + 64, LONGEST_PAUSE);
+        screen->pause_left = screen->pause_length;
+        screen->saving = 0;
     }
-    screen->pause_length = oc_min_u32(4 * screen->pause_length + batch->count, LONGEST_PAUSE);
-    screen->pause_left = screen->pause_length;
 }
 
 static int by_template(const void *first, const void *second) {

@@ -31,6 +31,7 @@ TEST(the_self_test_runs_the_screen) {
 
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
+    tested.request.options.emulates_gpu = true;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(most_templates_of_a_faint_pulsar_need_no_confirmation),
         cmocka_unit_test(long_sums_of_narrow_pulses_are_the_same),

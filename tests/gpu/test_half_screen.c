@@ -163,6 +163,7 @@ TEST(a_launch_for_all_stages_that_stalls_gives_way_to_separate_ones) {
 
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
+    tested.request.options.emulates_gpu = true;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_is_within_the_margin_for_every_shape),
         cmocka_unit_test(tones_are_within_the_margin),

@@ -49,6 +49,7 @@ static screened_search run_search(const oc_task *task, const oc_bank *bank,
     oc_engine_request request = tested.request;
     options.device = request.options.device;
     options.instruction_set = request.options.instruction_set;
+    options.emulates_gpu = true;
     request.options = options;
     oc_engine *engine;
     require_ok(oc_open_engine(&request, &engine));

@@ -1,5 +1,5 @@
 /* Integers of 16 bits, as the number type of the FFT's passes. vector.h lists what this defines,
- * and docs/design/int16.md explains why no overflow goes unseen.
+ * and docs/design/16-bit.md explains why no overflow goes unseen.
  *
  * A twiddle is a fraction of 32768. The vectors are unsigned only so that C lets their sums wrap.
  * The instruction set's header also defines these operations on them:

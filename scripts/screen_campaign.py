@@ -6,11 +6,13 @@ margin, or if it never ran. It needs numpy. ORBITCOMB_BIN names the programs' fo
 """
 
 import argparse
+import math
 import os
 import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -71,64 +73,65 @@ def signals(kind: str, sample_count: int, chance: np.random.Generator) -> list[s
     return []
 
 
-def make_input(
-    options: argparse.Namespace, kind: str, chance: np.random.Generator, folder: Path
-) -> list[object]:
-    """Returns the options that search it."""
-    is_workunit = kind == "not whitened" or (
-        kind not in ("faults", "photons") and chance.random() < 0.5
-    )
-    series = folder / (chance.choice(["in.bin4", "in.binary"]) if is_workunit else "in.dat")
+def make_series(
+    options: argparse.Namespace, kind: str, chance: np.random.Generator, series: Path
+) -> None:
+    """It also writes the bank beside the series."""
     recipe = f"--seed {chance.integers(2**31)} --samples {options.samples} --sample-us {SAMPLE_US}"
     recipe += f" --bank bank --templates {options.templates}"
-    run(
-        "orbitcomb-tool",
-        "synth",
-        "-o",
-        series,
-        *recipe.split(),
-        *signals(kind, options.samples, chance),
-        folder=folder,
-    )
+    arguments = [*recipe.split(), *signals(kind, options.samples, chance)]
+    run("orbitcomb-tool", "synth", "-o", series, *arguments, folder=series.parent)
     sample_s = SAMPLE_US * 1e-6
     if kind == "faults":
         write_dat(series, spoil(np.fromfile(series, "<f4"), sample_s, chance)[0], sample_s)
     elif kind == "photons":
         counts = photons(log_uniform(chance, 30, options.samples))
         write_dat(series, counts(options.samples, sample_s, chance), sample_s)
-    search = [
-        "-i",
-        series,
-        "-t",
-        "bank",
-        "-f",
-        400,
-        "-P",
-        chance.choice(options.padding or [1, 2, 3]),
-    ]
+
+
+def without_date(result: Path) -> list[str]:
+    return [line for line in result.read_text().splitlines() if "% Date:" not in line]
+
+
+def compare(options: argparse.Namespace, last_start: float, number: int) -> Counter[str]:
+    """The series of a bundle share their kind, their bank and the search's options."""
+    if time.monotonic() > last_start:
+        return Counter()
+    kind, chance = KINDS[number % len(KINDS)], np.random.default_rng([options.seed, number])
+    is_workunit = kind == "not whitened" or (
+        kind not in ("faults", "photons") and chance.random() < 0.5
+    )
+    suffix = chance.choice([".bin4", ".binary"]) if is_workunit else ".dat"
+    search = ["-t", "bank", "-f", 400, "-P", chance.choice(options.padding or [1, 2, 3])]
     search += ["-A", log_uniform(chance, 0.005, 0.3), "-B", min(1000, options.samples // 1024)]
-    return search + ["-W"] * (kind != "not whitened")
-
-
-def compare(options: argparse.Namespace, number: int) -> Counter[str]:
-    kind = KINDS[number % len(KINDS)]
-    with tempfile.TemporaryDirectory(prefix="orbitcomb-int16-") as name:
+    search += ["-W"] * (kind != "not whitened") + ["--backend", options.backend, "--nthreads", 1]
+    search += ["--simd", options.simd] if options.simd else []
+    members = range(options.bundle)
+    with tempfile.TemporaryDirectory(prefix="orbitcomb-16-bit-") as name:
         folder = Path(name)
-        search = make_input(options, kind, np.random.default_rng([options.seed, number]), folder)
-        search += ["--backend", options.backend, "--nthreads", 1, "-z"]
-        search += ["--simd", options.simd] if options.simd else []
-        said = run("orbitcomb", *search, "-o", "screened", folder=folder)
-        run("orbitcomb", *search, "-o", "plain", "--no-16-bit", folder=folder)
+        for member in members:
+            make_series(options, kind, chance, folder / f"{member}{suffix}")
+            search += ["-i", f"{member}{suffix}"]
+        outputs = [f"--output-file={member}.screened" for member in members]
+        said = run("orbitcomb", *search, *outputs, "-z", folder=folder)
+        outputs = [f"--output-file={member}.plain" for member in members]
+        run("orbitcomb", *search, *outputs, "--no-16-bit", folder=folder)
         screened, plain = (
-            [line for line in (folder / result).read_text().splitlines() if "% Date:" not in line]
-            for result in ("screened", "plain")
+            [without_date(folder / f"{member}.{way}") for member in members]
+            for way in ("screened", "plain")
         )
-    if screened != plain:
-        print(f"search {number} differs", file=sys.stderr)
-    counts = re.search(r"(\d+) templates were screened in 16 bits, and (\d+)", said)
-    row_count = sum(line[:1].isdigit() for line in plain)
-    values = [1, row_count, options.templates, *(map(int, counts.groups()) if counts else (0, 0))]
-    values += ["more than its margin" in said, screened != plain]
+    differing = [member for member in members if screened[member] != plain[member]]
+    if differing:
+        print(f"in bundle {number}, the series {differing} differ", file=sys.stderr)
+    counts = re.findall(r"(\d+) templates were screened in 16 bits, and (\d+)", said)
+    values = [
+        options.bundle,
+        sum(line[:1].isdigit() for result in plain for line in result),
+        options.bundle * options.templates,
+        *(sum(int(pair[side]) for pair in counts) for side in (0, 1)),
+        said.count("searching again in single precision"),
+        len(differing),
+    ]
     return Counter(dict(zip(COLUMNS, values, strict=True)))
 
 
@@ -136,6 +139,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--searches", type=int, default=10000, help="(10000)")
+    add("--bundle", type=int, default=1, help="series for each process, which a GPU needs (1)")
+    add("--seconds", type=float, default=math.inf, help="after which no bundle is started")
     add("--samples", type=int, default=1 << 16, help="in each series (65536)")
     add("--templates", type=int, default=64, help="in each bank (64)")
     add("--padding", type=float, action="append", help="may repeat (1, 2 and 3)")
@@ -145,7 +150,8 @@ def main() -> int:
     add("--seed", type=int, default=1)
     options = parser.parse_args()
     with ProcessPoolExecutor(options.jobs) as pool:
-        searches = list(pool.map(partial(compare, options), range(options.searches)))
+        work = partial(compare, options, time.monotonic() + options.seconds)
+        searches = list(pool.map(work, range(math.ceil(options.searches / options.bundle))))
     totals = {
         kind: sum(searches[index :: len(KINDS)], Counter[str]()) for index, kind in enumerate(KINDS)
     }

@@ -1,4 +1,4 @@
-"""A short, seeded run of scripts/int16_campaign.py: the screen in 16 bits changes no result."""
+"""A short, seeded run of scripts/screen_campaign.py: the screen in 16 bits changes no result."""
 
 import subprocess
 import sys
@@ -12,7 +12,7 @@ class Campaign(Case):
     def test_each_kind_of_data_gives_the_same_file(self):
         if "baseline" in run("orbitcomb", "--list-devices").stdout:
             self.skipTest("this CPU has no screen in 16 bits")
-        script = [sys.executable, ROOT / "scripts/int16_campaign.py", "--searches", "21"]
+        script = [sys.executable, ROOT / "scripts/screen_campaign.py", "--searches", "21"]
         done = subprocess.run(
             script, capture_output=True, text=True, timeout=PATIENCE_SECONDS, check=False
         )

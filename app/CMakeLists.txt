@@ -4,7 +4,8 @@ add_library(oc_app STATIC
   job/job.c job/job_outputs.c job/job_run.c job/search_options.c)
 target_link_libraries(oc_app PUBLIC oc_process)
 
-add_executable(orbitcomb search/main.c search/devices.c search/forecast.c search/standalone.c)
+add_executable(orbitcomb search/main.c search/devices.c search/forecast.c search/standalone.c
+               search/start.c)
 target_link_libraries(orbitcomb PRIVATE oc_boinc)
 
 add_executable(orbitcomb-tool

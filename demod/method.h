@@ -47,6 +47,7 @@ struct oc_method {
 
     /* Writes the task's series with a flat spectrum and without its zapped bands. */
     oc_status (*whiten)(const oc_task *task, unsigned thread_count, float *whitened);
+    bool whitens_on_gpus;       /* which have kernels for the same whitening */
     bool keeps_low_frequencies; /* so that its whitening can serve for folding too */
     /* The chance that this sum of whitened noise passes `threshold`, over that for ideal noise. It
      * is NULL if that is 1. */

@@ -374,17 +374,60 @@ oc_status oc_read_planned_samples(const oc_search_plan *plan, uint32_t member, f
     return OC_OK;
 }
 
+static oc_status prepare_ahead(const oc_search_plan *plan, uint32_t member, oc_head_start *ahead) {
+    oc_task task = oc_planned_task(plan, member);
+    const float *kept = plan->members[member].samples;
+    if (!kept)
+        OC_TRY(oc_read_planned_samples(plan, member, &ahead->read));
+    task.series = kept ? kept : ahead->read;
+    task.record = &ahead->record;
+    if (!task.settings.method->whitens_on_gpus) {
+        OC_NEW_PAGES(ahead->prepared, task.sizes.sample_count);
+        OC_TRY(oc_prepare_series(&task, oc_threads_of(&plan->request.engine), ahead->prepared));
+    }
+    return oc_complete_record(&task);
+}
+
+void oc_make_head_start(const oc_search_plan *plan, uint32_t member, oc_head_start *ahead) {
+    ahead->is_done = !oc_band_is_empty(plan->members[member].sizes.band) &&
+                     prepare_ahead(plan, member, ahead) == OC_OK;
+}
+
+void oc_head_start_free(oc_head_start *ahead) {
+    oc_free_pages(ahead->read);
+    oc_free_pages(ahead->prepared);
+    free(ahead->record.slow_samples);
+    *ahead = (oc_head_start){0};
+}
+
+static oc_status load_from_head_start(const oc_planned_series *series, oc_task task,
+                                      oc_engine *engine, oc_series_record *record) {
+    oc_head_start *ahead = series->head_start;
+    task.series = series->samples ? series->samples : ahead->read;
+    task.prepared = ahead->prepared;
+    const oc_status status = oc_engine_load(engine, &task);
+    if (record) {
+        *record = ahead->record;
+        ahead->record.slow_samples = NULL;
+    }
+    oc_head_start_free(ahead);
+    return status;
+}
+
 oc_status oc_load_planned_series(const oc_search_plan *plan, uint32_t member, oc_poller poller,
                                  oc_engine *engine, oc_series_record *record) {
+    const oc_planned_series *series = &plan->members[member];
     oc_task task = oc_planned_task(plan, member);
+    task.poller = poller;
+    if (series->head_start && series->head_start->is_done)
+        return load_from_head_start(series, task, engine, record);
     task.record = record;
     if (oc_band_is_empty(task.sizes.band) && !record)
         return OC_OK;
-    const float *kept = plan->members[member].samples;
+    const float *kept = series->samples;
     float *read = NULL;
     oc_status status = kept ? OC_OK : oc_read_planned_samples(plan, member, &read);
     task.series = kept ? kept : read;
-    task.poller = poller;
     if (status == OC_OK && !oc_band_is_empty(task.sizes.band))
         status = oc_engine_load(engine, &task);
     if (status == OC_OK && record)

@@ -11,6 +11,13 @@
 #include "library/request.h"
 #include "wrappers/os/paths.h"
 
+/* The host's share of loading a series, where it was done ahead. The next load uses it up. */
+typedef struct {
+    bool is_done;
+    float *read, *prepared; /* either may be NULL */
+    oc_series_record record;
+} oc_head_start;
+
 typedef struct {
     const char *name;     /* its file, or a word for messages */
     const float *samples; /* NULL if they have to be read from `file` */
@@ -25,8 +32,9 @@ typedef struct {
     oc_bank bank;             /* for a search in stages, that of the halves, once for each */
     bool is_staged;
     oc_staging staging;
-    bool owns_bank;       /* otherwise it shares an earlier member's */
-    uint64_t search_hash; /* as if the whole bank were searched */
+    bool owns_bank;            /* otherwise it shares an earlier member's */
+    uint64_t search_hash;      /* as if the whole bank were searched */
+    oc_head_start *head_start; /* or NULL */
 } oc_planned_series;
 
 /* The length of the series, less any padding at its end. */
@@ -70,6 +78,11 @@ oc_status oc_read_planned_samples(const oc_search_plan *plan, uint32_t member, f
  * too, unless it is NULL. */
 oc_status oc_load_planned_series(const oc_search_plan *plan, uint32_t member, oc_poller poller,
                                  oc_engine *engine, oc_series_record *record);
+
+/* Does all of that load that needs no engine, so that it can overlap the start of a GPU. After a
+ * failure the load simply does it again. */
+void oc_make_head_start(const oc_search_plan *plan, uint32_t member, oc_head_start *ahead);
+void oc_head_start_free(oc_head_start *ahead);
 
 /* The request's own bands or those of its file, if it has any. Free the list in any case. */
 oc_status oc_open_zaplist(const oc_request *request, oc_zaplist *zaplist);

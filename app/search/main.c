@@ -4,6 +4,7 @@
 #include "app/job/search_options.h"
 #include "app/search/devices.h"
 #include "app/search/standalone.h"
+#include "app/search/start.h"
 #include "app/system/output_lock.h"
 #include "app/system/program.h"
 #include "boinc/slot.h"
@@ -64,9 +65,9 @@ static oc_status run_locked(const oc_job *job, oc_engine *engine, oc_pacing paci
     return status;
 }
 
-static oc_status search(const command_line *line, const oc_job *job) {
+static oc_status search(const command_line *line, const oc_job *job, oc_head_start *ahead) {
     oc_engine *engine;
-    OC_TRY(oc_open_engine(&line->job.search.engine, &engine));
+    OC_TRY(oc_start_engine(&job->plan, ahead, &engine));
     oc_log_engine(engine);
     oc_standalone_host standalone =
         oc_standalone_host_start(job, line->checkpoint_interval_seconds);
@@ -97,9 +98,11 @@ static oc_status run_standalone(const command_line *line) {
     OC_TRY(oc_job_check_outputs(&request));
     OC_TRY(oc_checkpoint_check_kind(request.checkpoint_path));
     oc_job job;
+    oc_head_start ahead = {0};
     oc_status status = oc_job_open_to_resume(&request, &job);
     if (status == OC_OK)
-        status = search(line, &job);
+        status = search(line, &job, &ahead);
+    oc_head_start_free(&ahead);
     oc_job_close(&job);
     return status;
 }

@@ -8,9 +8,10 @@ bool oc_task_is_cleaned(const oc_task *task) {
 }
 
 oc_status oc_prepare_series(const oc_task *task, unsigned thread_count, float *prepared) {
-    if (task->settings.whiten)
+    if (task->settings.whiten && !task->prepared)
         return task->settings.method->whiten(task, thread_count, prepared);
-    memcpy(prepared, task->series, task->sizes.sample_count * sizeof *prepared);
+    memcpy(prepared, task->prepared ? task->prepared : task->series,
+           task->sizes.sample_count * sizeof *prepared);
     return OC_OK;
 }
 

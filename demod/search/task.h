@@ -11,7 +11,8 @@ typedef struct oc_task {
     oc_settings settings;
     oc_sizes sizes;
     oc_zaplist zaplist;
-    const float *series; /* an engine needs it only while it loads the task */
+    const float *series;   /* an engine needs it only while it loads the task */
+    const float *prepared; /* NULL, or what oc_prepare_series() has already made of it */
     /* The samples that are no padding, in order; none means all. */
     const oc_stretch *stretches;
     uint32_t stretch_count;

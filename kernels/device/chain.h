@@ -56,17 +56,15 @@ typedef struct {
 OC_INLINE oc_chain_work oc_take_ticket(oc_gpu_chain chain, OC_GLOBAL oc_gpu_batch *batch) {
     const uint32_t ticket = oc_atomic_increment(&batch->ticket_count) - chain.first_ticket;
     const uint32_t period = ticket / oc_group_count();
-    uint32_t stage = 0, within = ticket - period * oc_group_count();
-    OC_UNROLL
-    for (int passed = 0; passed < OC_CHAIN_STAGES - 1; passed++)
-        if (stage == passed && within >= chain.period_tickets[passed])
-            within -= chain.period_tickets[passed], stage++;
-    const uint32_t progress = period - stage * chain.lag_periods;
-    const uint32_t number = progress / chain.template_periods;
+    uint32_t sequence = chain.sequence, within = ticket - period * oc_group_count();
+    while (within >= OC_OF_STAGE(period_tickets, sequence % 4))
+        within -= OC_OF_STAGE(period_tickets, sequence % 4), sequence /= 4;
+    const uint32_t stage = sequence % 4;
+    const uint32_t progress =
+        (period - OC_OF_STAGE(lag_periods, stage)) * OC_OF_STAGE(period_tickets, stage) + within;
+    const uint32_t number = progress / OC_OF_STAGE(template_tickets, stage);
     oc_chain_work taken = {
-        {((progress - number * chain.template_periods) * OC_OF_STAGE(period_tickets, stage) +
-          within) *
-             chain.ticket_groups,
+        {(progress - number * OC_OF_STAGE(template_tickets, stage)) * chain.ticket_groups,
          chain.first_template + number, number, number % chain.slot_count},
         OC_NO_STAGE};
     if (number >= chain.template_count || taken.work.group >= OC_OF_STAGE(template_groups, stage))
@@ -126,11 +124,8 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
         } else if (stage == 2) {
             oc_do_order(sizes, taken.work, search, slots, energies, bytes, batch,
                         (OC_LOCAL float *)shared);
-        } else if (search.pool_log) {
-            oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, 1, search, bytes, slots, batch, peaks,
-                        records, shared, &bounds);
         } else {
-            oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, 0, search, bytes, slots, batch, peaks,
+            oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, search, bytes, slots, batch, peaks,
                         records, shared, &bounds);
         }
         oc_barrier();

@@ -36,6 +36,9 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
     for (uint32_t k = oc_thread(); fits && k < count; k += 2 * OC_FFT_THREADS) {
         const uint2 one = from->table[from->first_chunk + k];
         const uint2 other = from->table[from->first_chunk + k + OC_FFT_THREADS];
+        /* The next template's table would otherwise keep its groups waiting for main memory. */
+        oc_prefetch(from->table + oc_table_chunks(from->sizes) + from->first_chunk + k +
+                    oc_thread());
         staged[k] = oc_within_series(from->sizes, one);
         staged[k + OC_FFT_THREADS] = oc_within_series(from->sizes, other);
     }
@@ -44,7 +47,7 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
 
 /* Resampled values, to be passed through oc_centre() as late as possible. */
 OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL float *shared,
-                                  oc_stored_real *samples) {
+                                  oc_sample *samples) {
     const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column,
                    step = at.row_step << OC_ROW_LOG;
     if (from.is_staged) {
@@ -57,7 +60,7 @@ OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL
         return;
     }
     /* The rare way is a short loop, through local memory since registers cannot be indexed. */
-    OC_LOCAL oc_stored_real *passed = (OC_LOCAL oc_stored_real *)shared;
+    OC_LOCAL oc_sample *passed = (OC_LOCAL oc_sample *)shared;
     OC_NO_UNROLL
     for (uint32_t e = 0, sample = first; e < OC_THREAD_POINTS; e++, sample += step)
         passed[e * OC_FFT_THREADS + oc_thread()] =
@@ -71,7 +74,7 @@ OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL
 
 /* Subtracts the mean, and sets the padding to zero. In 16 bits the mean would be lost in rounding,
  * so the margin allows for it instead. */
-OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, oc_stored_real *samples) {
+OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, oc_sample *samples) {
 #if OC_STORED_BITS == 32
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
@@ -103,7 +106,7 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
     /* Most shapes have at most two terms. Where there are registers for both, they are requested
      * together. */
     const uint32_t early_terms = OC_VALUE_WORDS;
-    oc_stored_real samples[OC_THREAD_POINTS], second_samples[OC_THREAD_POINTS];
+    oc_sample samples[OC_THREAD_POINTS], second_samples[OC_THREAD_POINTS];
     oc_request_samples(from, at, shared, samples);
     const uint32_t term_count = shape.wrap_count << paired;
     oc_column_points next = oc_term_points(shape, at, 1, paired, width);

@@ -111,7 +111,9 @@ typedef struct {
 /* chain.h explains this. Template k of the launch has table k, and slots are taken in turn. */
 typedef struct {
     uint32_t first_template, template_count, slot_count;
-    uint32_t first_ticket, ticket_groups, template_periods, lag_periods;
+    uint32_t first_ticket, ticket_groups;
+    uint32_t sequence; /* of the stages within a period, two bits each */
+    uint32_t lag_periods[OC_CHAIN_STAGES], template_tickets[OC_CHAIN_STAGES];
     uint32_t period_tickets[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
 } oc_gpu_chain;
 

@@ -24,7 +24,7 @@ OC_INLINE oc_point oc_conjugate(oc_point point) {
 }
 
 #if OC_STORED_BITS == 32
-typedef float oc_stored_real;
+typedef float oc_stored_real, oc_sample;
 typedef float2 oc_stored_point;
 typedef float4 oc_stored_quad;
 #define OC_STORED_POWER_SCALE 1.0f
@@ -38,6 +38,7 @@ OC_INLINE float oc_from_stored_quad(oc_stored_quad quad, int index) {
 }
 #else
 typedef uint16_t oc_stored_real;
+typedef uint32_t oc_sample; /* in a register */
 typedef uint32_t oc_stored_point;
 typedef uint2 oc_stored_quad;
 #define OC_STORED_POWER_SCALE OC_HALF_POWER_SCALE
@@ -61,15 +62,13 @@ OC_INLINE float oc_normalised_power(oc_gpu_sizes sizes, oc_stored_real stored) {
 
 #if OC_COMPUTES_IN_HALF
 /* A value takes half the registers, so more groups fit on a compute unit. */
-#ifndef OC_FFT_GROUPS_PER_UNIT
 #define OC_FFT_GROUPS_PER_UNIT 3
-#endif
 #define OC_VALUE_WORDS 1
 #define oc_point_of_value oc_from_stored_point
 #define oc_value_of_point oc_to_stored_point
 #define oc_to_stored_value(value) (value)
 #define oc_from_stored_value(stored) (stored)
-#define oc_value_of_sample(sample) ((uint32_t)(sample))
+#define oc_value_of_sample(sample) (sample)
 #define oc_conjugate_value(value) ((value) ^ 0x80000000U)
 #define oc_word_of(value, word) oc_float_of_bits(value)
 #define oc_set_word(value, word, bits) (*(value) = oc_float_bits(bits))
@@ -90,7 +89,7 @@ OC_INLINE void oc_block_butterfly(oc_value *a, oc_value *b, oc_point first, int 
     *a = sum;
 }
 
-OC_INLINE oc_value oc_add_sample(oc_value value, oc_point turn, oc_stored_real sample) {
+OC_INLINE oc_value oc_add_sample(oc_value value, oc_point turn, oc_sample sample) {
     return oc_fma_halves(oc_value_of_point(turn), oc_low_half_twice(oc_value_of_sample(sample)),
                          value);
 }
@@ -114,7 +113,7 @@ OC_INLINE oc_stored_real oc_take_power(oc_value value, oc_value *energy) {
 #define oc_word_of(value, word) ((word) ? (value).im : (value).re)
 #define oc_set_word(value, word, bits) ((word) ? ((value)->im = (bits)) : ((value)->re = (bits)))
 
-OC_INLINE oc_value oc_add_sample(oc_value value, oc_point turn, oc_stored_real sample) {
+OC_INLINE oc_value oc_add_sample(oc_value value, oc_point turn, oc_sample sample) {
     const float real = oc_from_stored_real(sample);
     return oc_make_point(value.re + turn.re * real, value.im + turn.im * real);
 }

@@ -6,9 +6,7 @@
  * first, and would otherwise index registers at run time. */
 
 #define OC_SUM_WORDS (OC_SUM_THREAD_BINS / 2)
-#ifndef OC_SUM_GROUPS_PER_UNIT
 #define OC_SUM_GROUPS_PER_UNIT (OC_FFT_GROUPS_PER_UNIT * OC_FFT_THREADS / OC_SUM_THREADS)
-#endif
 #define OC_BOTH_HALVES 0x00010001U
 
 /* A group stages its bytes in local memory in four rounds of four harmonics, lower levels first.
@@ -211,32 +209,16 @@ OC_INLINE void oc_do_long_sums(oc_gpu_sizes sizes, uint32_t group, uint32_t thre
     }
 }
 
-/* `pool_log` is the search's, as a constant. */
-OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, int pool_log,
-                           oc_gpu_peak_search search, OC_GLOBAL const uint4 *bytes,
-                           OC_GLOBAL const oc_stored_real *slots, OC_GLOBAL oc_gpu_batch *batch,
-                           OC_GLOBAL oc_gpu_peak *peaks, OC_GLOBAL uint32_t *records,
-                           OC_LOCAL uint4 *vectors, OC_LOCAL oc_witness_bounds *bounds) {
-    search.pool_log = pool_log;
-    const oc_peak_sink sink = {search, sizes.band, work.index, batch, peaks, records};
-    const uint32_t group = search.first_group + work.group;
-    const uint32_t short_groups = oc_short_sum_groups(sizes.band, threads, search.pool_log);
-    OC_GLOBAL const uint4 *own_bytes =
-        bytes + work.slot * (oc_slot_bytes(sizes.band, pool_log) / 16);
-    OC_GLOBAL const oc_stored_real *slot = slots + work.slot * sizes.slot_reals;
-    if (group >= short_groups) {
-        oc_do_long_sums(sizes, group - short_groups, threads, (OC_GLOBAL const uint8_t *)own_bytes,
-                        slot, sink);
-        return;
-    }
-    const oc_staging staging = {threads,
-                                own_bytes + search.pool_log * oc_pooled_start(sizes.band) / 16,
-                                group * threads * OC_SUM_THREAD_BINS, vectors};
+/* Returns the thread's survivors. `pool_log` is the search's, as a constant. */
+OC_INLINE uint64_t oc_screen_sums(oc_staging staging, oc_peak_sink sink, int pool_log,
+                                  OC_LOCAL oc_witness_bounds *bounds) {
+    sink.search.pool_log = pool_log;
     const uint32_t own_byte = staging.first_byte + oc_thread() * OC_SUM_THREAD_BINS;
+    const bool wants_witness = oc_wants_witness(sink) && !pool_log;
     /* Asked for now and used two rounds later, so that no thread waits for it. */
-    const bool asks = oc_wants_witness(sink) && oc_thread() == 0;
+    const bool asks = wants_witness && oc_thread() == 0;
     const uint32_t best_bits =
-        asks ? oc_atomic_max(&batch->templates[work.index].best_sum_bits, 0U) : 0;
+        asks ? oc_atomic_max(&sink.batch->templates[sink.index].best_sum_bits, 0U) : 0;
     uint32_t sums[OC_SUM_WORDS];
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
@@ -246,21 +228,46 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, int po
     survivors |= oc_add_round(staging, 4, sink, own_byte, sums);
     if (asks)
         bounds->known = bounds->seen =
-            (uint32_t)oc_lesser(oc_float_of_bits(best_bits) * search.scale, 65535);
+            (uint32_t)oc_lesser(oc_float_of_bits(best_bits) * sink.search.scale, 65535);
     survivors |= oc_add_round(staging, 8, sink, own_byte, sums);
     survivors |= oc_add_round(staging, 12, sink, own_byte, sums);
-    uint32_t cut = oc_screen_cut(oc_threshold_of(sink, OC_SHORT_LEVELS - 1), search.scale,
+    uint32_t cut = oc_screen_cut(oc_threshold_of(sink, OC_SHORT_LEVELS - 1), sink.search.scale,
                                  OC_SHORT_LEVELS - 1);
-    if (oc_wants_witness(sink))
-        cut = min(cut, oc_witness_cut(sizes.band, own_byte, sums, bounds));
-    survivors |= oc_survivors(sink, own_byte, OC_SHORT_LEVELS - 1, sums, cut);
-    oc_sum_survivors(sizes, slot, own_byte, survivors, sink);
+    if (wants_witness)
+        cut = min(cut, oc_witness_cut(sink.band, own_byte, sums, bounds));
+    return survivors | oc_survivors(sink, own_byte, OC_SHORT_LEVELS - 1, sums, cut);
 }
 
-/* The group is counted first, since PoCL gets the sums wrong if any code follows their two
+OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu_peak_search search,
+                           OC_GLOBAL const uint4 *bytes, OC_GLOBAL const oc_stored_real *slots,
+                           OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL oc_gpu_peak *peaks,
+                           OC_GLOBAL uint32_t *records, OC_LOCAL uint4 *vectors,
+                           OC_LOCAL oc_witness_bounds *bounds) {
+    const oc_peak_sink sink = {search, sizes.band, work.index, batch, peaks, records};
+    const uint32_t group = search.first_group + work.group;
+    const uint32_t short_groups = oc_short_sum_groups(sizes.band, threads, search.pool_log);
+    OC_GLOBAL const uint4 *own_bytes =
+        bytes + work.slot * (oc_slot_bytes(sizes.band, search.pool_log) / 16);
+    OC_GLOBAL const oc_stored_real *slot = slots + work.slot * sizes.slot_reals;
+    if (group >= short_groups) {
+        oc_do_long_sums(sizes, group - short_groups, threads, (OC_GLOBAL const uint8_t *)own_bytes,
+                        slot, sink);
+        return;
+    }
+    const oc_staging staging = {threads,
+                                own_bytes + search.pool_log * oc_pooled_start(sizes.band) / 16,
+                                group * threads * OC_SUM_THREAD_BINS, vectors};
+    const uint64_t survivors = search.pool_log ? oc_screen_sums(staging, sink, 1, bounds)
+                                               : oc_screen_sums(staging, sink, 0, bounds);
+    oc_sum_survivors(sizes, slot, staging.first_byte + oc_thread() * OC_SUM_THREAD_BINS, survivors,
+                     sink);
+}
+
+/* Each kind of bytes has a kernel of its own, which is quicker to compile than one with both. The
+ * group is counted first, since PoCL gets the sums wrong if any code follows their two
  * branches.
  */
-#define OC_DEFINE_FIND_PEAKS(name, pool_log)                                                       \
+#define OC_DEFINE_FIND_PEAKS(name, fixed_pool_log)                                                 \
     OC_KERNEL(OC_SUM_THREADS, OC_SUM_GROUPS_PER_UNIT)                                              \
     name(oc_gpu_sizes sizes, oc_launch_offsets offsets, oc_gpu_peak_search search,                 \
          OC_GLOBAL const uint4 *OC_RESTRICT bytes,                                                 \
@@ -271,8 +278,9 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, int po
         const oc_work work = oc_work_from(offsets);                                                \
         if (oc_thread() == 0)                                                                      \
             oc_atomic_increment(&batch->templates[work.index].groups_done[OC_SUM_STAGE]);          \
-        oc_do_peaks(sizes, work, OC_SUM_THREADS, pool_log, search, bytes, slots, batch, peaks,     \
-                    records, vectors, &bounds);                                                    \
+        search.pool_log = fixed_pool_log;                                                          \
+        oc_do_peaks(sizes, work, OC_SUM_THREADS, search, bytes, slots, batch, peaks, records,      \
+                    vectors, &bounds);                                                             \
     }
 OC_DEFINE_FIND_PEAKS(oc_find_peaks, 0)
 OC_DEFINE_FIND_PEAKS(oc_find_pooled_peaks, 1)

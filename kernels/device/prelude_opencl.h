@@ -48,7 +48,19 @@ typedef ulong uint64_t;
     as_uint((ushort2)((low_half) ? as_ushort2(low).y : as_ushort2(low).x,                          \
                       (high_half) ? as_ushort2(high).y : as_ushort2(high).x))
 #define oc_alternate_bytes(word, odd) ((word) >> 8 * (odd)&0x00ff00ffU)
+
+/* prelude_cuda.h explains these hints, which only NVIDIA's assembly language can give. */
+#if OC_NVIDIA_GENERATION > 0
+#define oc_prefetch(address) asm volatile("prefetch.global.L2 [%0];" : : "l"(address))
+#else
+#define oc_prefetch(address)
+#endif
+#if OC_NVIDIA_GENERATION > 0 && OC_STORED_BITS == 16
+#define oc_stream_store(to, value)                                                                 \
+    asm volatile("st.global.cs.u32 [%0], %1;" : : "l"(to), "r"(value))
+#else
 #define oc_stream_store(to, value) (*(to) = (value))
+#endif
 
 #define cospif cospi
 #define sinpif sinpi

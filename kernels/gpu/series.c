@@ -125,8 +125,7 @@ static oc_status total_series(oc_gpu_engine *self) {
 
 oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task) {
     const oc_settings *settings = &task->settings;
-    const bool has_kernel = settings->whiten &&
-                            settings->method->whiten == oc_whiten_by_running_median &&
+    const bool has_kernel = settings->whiten && settings->method->whitens_on_gpus &&
                             self->kernels[OC_FLATTEN] && settings->box_bins <= MOST_DEVICE_BOX_BINS;
     OC_TRY((has_kernel ? whiten_on_device : prepare_on_host)(self, task));
     return total_series(self);

@@ -182,20 +182,29 @@ static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
         .template_groups = {height / 2, height / 2 + 1, order_groups(&self->sizes),
                             oc_sum_groups(self->sizes.band, OC_FFT_THREADS, search.pool_log)},
     };
-    chain.template_periods = oc_min_u32(oc_divide_up(height / 2, PERIOD_ROWS * chain.ticket_groups),
-                                        MAX_TEMPLATE_PERIODS);
-    uint32_t period_tickets = 0;
+    const uint32_t mode = getenv("MODE") ? (uint32_t)atoi(getenv("MODE")) : 1;
+#define KNOB(n, d) (getenv(n) ? (uint32_t)atoi(getenv(n)) : (uint32_t)(d))
+    chain.ticket_groups = KNOB("K", chain.ticket_groups);
+    chain.slot_count = KNOB("USE", chain.slot_count);
+    const uint32_t set = KNOB("S", chain.slot_count);
+    const uint32_t template_periods = oc_min_u32(
+        oc_divide_up(height / 2, PERIOD_ROWS * chain.ticket_groups), MAX_TEMPLATE_PERIODS);
+    uint32_t period_tickets = 0, periods;
+    chain.sequence = mode == 2 ? 0xd8 : 0xe4;
     for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
-        chain.period_tickets[stage] = oc_divide_up(chain.template_groups[stage],
-                                                   chain.template_periods * chain.ticket_groups);
+        const uint32_t tickets = oc_divide_up(chain.template_groups[stage], chain.ticket_groups);
+        chain.period_tickets[stage] =
+            mode ? set * tickets : oc_divide_up(tickets, template_periods);
+        chain.template_tickets[stage] =
+            mode ? tickets : chain.period_tickets[stage] * template_periods;
         period_tickets += chain.period_tickets[stage];
     }
-    /* A slot's next template must start after its last one's final stage. */
-    const uint32_t most_lag = chain.slot_count * chain.template_periods / OC_CHAIN_STAGES;
-    chain.lag_periods =
-        oc_min_u32(most_lag, chain.template_periods + oc_divide_up(LAG_TICKETS, period_tickets));
-    const uint32_t periods =
-        count * chain.template_periods + (OC_CHAIN_STAGES - 1U) * chain.lag_periods;
+    const uint32_t lag =
+        oc_min_u32(chain.slot_count * template_periods / OC_CHAIN_STAGES,
+                   template_periods + oc_divide_up(KNOB("LAG", LAG_TICKETS), period_tickets));
+    for (uint32_t stage = 0; stage < OC_CHAIN_STAGES; stage++)
+        chain.lag_periods[stage] = mode == 0 ? stage * lag : mode == 2 ? stage / 2 : 0;
+    periods = (mode ? oc_divide_up(count, set) : count * template_periods) + chain.lag_periods[3];
     self->ticket_count += periods * period_tickets;
     self->chained_count += count;
     self->latest_due->sum_groups = chain.template_groups[OC_SUM_STAGE];

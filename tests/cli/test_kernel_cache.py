@@ -15,7 +15,9 @@ class KernelCache(Case):
     def test_it_is_used_and_repaired(self):
         self.assertIn(COMPILING, self.messages())
         expected = self.rows()
-        [entry] = Path("cache/orbitcomb").iterdir()
+        # A GPU has a second program, for the screen in 16 bits.
+        entry, *others = Path("cache/orbitcomb").iterdir()
+        self.assertLessEqual(len(others), 1)
         self.assertNotIn(COMPILING, self.messages())
         self.assertEqual(self.rows(), expected)
 

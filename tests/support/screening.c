@@ -76,7 +76,9 @@ void require_same_toplists(const oc_toplist *found, const oc_toplist *expected) 
 
 screened_search require_same_with_screen(oc_settings settings, const oc_recipe *recipe) {
     oc_task task = synthetic_task(settings, recipe);
-    task.is_self_test = false;
+    /* A CPU screens so short a bank on three threads only in a self-test. A GPU would never pause.
+     */
+    task.is_self_test = !tested.backend->check;
     oc_bank bank;
     require_ok(oc_synthesise_bank(recipe, TEMPLATE_COUNT, &bank));
     /* A template that comes twice gives rivals. */

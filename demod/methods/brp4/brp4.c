@@ -104,6 +104,7 @@ const oc_method oc_brp4_method = {
     .empty_band_advice = "raise --f-max or lower --box",
     .level_count = OC_SHORT_LEVELS,
     .whiten = oc_whiten_by_running_median,
+    .whitens_on_gpus = true,
     .map_kind = OC_MAP_FLOAT,
     .adopt_template = adopt_template,
     .toplist_length = OC_SHORT_TOPLIST_LENGTH,

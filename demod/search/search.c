@@ -106,13 +106,21 @@ oc_status oc_search_check(oc_search *search) {
     return OC_OK;
 }
 
+/* A device takes a batch at a fixed cost to the host, so a long search starts with a few templates.
+ */
+static uint32_t first_batch_size(const oc_search *search) {
+    const oc_engine *engine = search->engine;
+    const uint32_t few = engine->backend->submit ? oc_min_u32(16, search->template_count / 400) : 0;
+    return oc_max_u32(few, engine->batch_unit);
+}
+
 static oc_status attempt(search_loop *loop) {
     oc_search *search = loop->search;
     loop->queued_batches = loop->queued_templates = 0;
     OC_TRY(search->load(search));
     loop->batch_size = search->batch_size
                            ? oc_min_u32(search->batch_size, search->engine->max_batch)
-                           : search->engine->batch_unit;
+                           : first_batch_size(search);
     loop->checked_at_seconds = oc_now_seconds();
     oc_pace_start(&loop->pace);
     while (search->state.templates_done < search->template_count) {

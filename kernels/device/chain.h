@@ -2,18 +2,27 @@
  * stage would cost the host nearly a tenth of a core.
  *
  * Groups wait for each other here, which OpenCL does not provide for. No order of starting is
- * promised, so each group takes its work by a ticket, and waits only for lower tickets. Their
- * groups are already running, and so every wait ends. The tickets come in periods that mix the
- * stages, and each stage runs more than a template behind the one before it, so a group seldom
- * waits at all.
+ * promised, so a group takes each piece of work by a ticket, and waits only for lower tickets.
+ * Those belong to groups that are already running, and so every wait ends. A ticket stands for one
+ * group of a separate launch. They come in an order that seldom makes a group wait at all.
  *
- * A ticket costs two trips to memory, during which its group idles. So it is good for the work of
- * several groups of a separate launch. */
+ * Taking a ticket, looking whether its work can start, and reporting that it is done are three
+ * trips to memory. One thread of the group, its *dispatcher*, makes them. In half precision that
+ * thread has a warp of its own, so that the trips overlap the group's work. */
+#define OC_DISPATCHER (OC_COMPUTES_IN_HALF ? OC_FFT_THREADS : 0)
 
 /* A wait takes microseconds, and this many polls take about half a second. They are counted, and
  * not timed, since a clock would also run while the display or another program has the card. */
 #define OC_MOST_POLLS (1U << 20)
-#define OC_NO_STAGE OC_CHAIN_STAGES
+
+/* What a group does, if it is not one of the stages. */
+#define OC_NO_WORK OC_CHAIN_STAGES
+#define OC_FINISHED (OC_CHAIN_STAGES + 1)
+
+typedef struct {
+    oc_work work;
+    uint32_t stage;
+} oc_ticket;
 
 OC_INLINE uint32_t oc_acquire(OC_GLOBAL const uint32_t *counter) {
     uint32_t value;
@@ -21,24 +30,8 @@ OC_INLINE uint32_t oc_acquire(OC_GLOBAL const uint32_t *counter) {
     return value;
 }
 
-/* Returns false after a stall, this group's or another's. The host then launches each stage by
- * itself. */
-OC_INLINE bool oc_wait_for_groups(OC_GLOBAL oc_gpu_batch *batch, OC_GLOBAL const uint32_t *counter,
-                                  uint32_t count) {
-    for (uint32_t polls = 1; oc_acquire(counter) < count; polls++) {
-        if (polls == OC_MOST_POLLS)
-            oc_atomic_or(&batch->has_stalled, 1U);
-        if (polls % 64 == 0 && oc_acquire(&batch->has_stalled))
-            return false;
-    }
-    return true;
-}
-
-OC_INLINE void oc_release(OC_GLOBAL uint32_t *counter, uint32_t added) {
-    asm volatile("red.release.gpu.global.add.u32 [%0], %1;"
-                 :
-                 : "l"(counter), "r"(added)
-                 : "memory");
+OC_INLINE void oc_release(OC_GLOBAL uint32_t *counter) {
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(counter) : "memory");
 }
 
 /* Indexing an argument at run time would copy it to slow memory. */
@@ -47,44 +40,60 @@ OC_INLINE void oc_release(OC_GLOBAL uint32_t *counter, uint32_t added) {
         : (stage) == 2 ? chain.field[2]                                                            \
                     : chain.field[3])
 
-typedef struct {
-    oc_work work;
-    uint32_t stage, end_group;
-} oc_chain_work;
-
-/* One thread calls this. It returns once the work can start. */
-OC_INLINE oc_chain_work oc_take_ticket(oc_gpu_chain chain, OC_GLOBAL oc_gpu_batch *batch) {
-    const uint32_t ticket = oc_atomic_increment(&batch->ticket_count) - chain.first_ticket;
-    const uint32_t period = ticket / oc_group_count();
-    uint32_t sequence = chain.sequence, within = ticket - period * oc_group_count();
-    while (within >= OC_OF_STAGE(period_tickets, sequence % 4))
-        within -= OC_OF_STAGE(period_tickets, sequence % 4), sequence /= 4;
-    const uint32_t stage = sequence % 4;
-    const uint32_t progress =
-        (period - OC_OF_STAGE(lag_periods, stage)) * OC_OF_STAGE(period_tickets, stage) + within;
-    const uint32_t number = progress / OC_OF_STAGE(template_tickets, stage);
-    oc_chain_work taken = {
-        {(progress - number * OC_OF_STAGE(template_tickets, stage)) * chain.ticket_groups,
-         chain.first_template + number, number, number % chain.slot_count},
-        OC_NO_STAGE};
-    if (number >= chain.template_count || taken.work.group >= OC_OF_STAGE(template_groups, stage))
-        return taken;
-
-    /* The first stage waits for its slot, and the others for the stage before. */
-    const uint32_t awaited = (stage + OC_CHAIN_STAGES - 1) % OC_CHAIN_STAGES;
-    if ((stage == 0 && number < chain.slot_count) ||
-        oc_wait_for_groups(batch,
-                           &batch->templates[taken.work.index - (stage ? 0 : chain.slot_count)]
-                                .groups_done[awaited],
-                           OC_OF_STAGE(template_groups, awaited)))
-        taken.stage = stage;
-    taken.end_group =
-        min(taken.work.group + chain.ticket_groups, OC_OF_STAGE(template_groups, stage));
-    return taken;
+/* The tickets come in periods, each of which has some of every stage. */
+OC_INLINE oc_ticket oc_take_ticket(oc_gpu_chain chain, OC_GLOBAL oc_gpu_batch *batch) {
+    for (;;) {
+        const uint32_t drawn = oc_atomic_increment(&batch->ticket_count) - chain.first_ticket;
+        const uint32_t period = drawn / chain.period_length;
+        uint32_t stage = 0, within = drawn - period * chain.period_length;
+        for (; within >= OC_OF_STAGE(period_tickets, stage); stage++)
+            within -= OC_OF_STAGE(period_tickets, stage);
+        const uint32_t progress =
+            (period - stage * chain.lag_periods) * OC_OF_STAGE(period_tickets, stage) + within;
+        const uint32_t number = progress / OC_OF_STAGE(template_tickets, stage);
+        const oc_ticket ticket = {{progress - number * OC_OF_STAGE(template_tickets, stage),
+                                   chain.first_template + number, number,
+                                   number % chain.slot_count},
+                                  period < chain.period_count ? stage : OC_FINISHED};
+        if (ticket.stage == OC_FINISHED ||
+            (number < chain.template_count &&
+             ticket.work.group < OC_OF_STAGE(template_groups, stage)))
+            return ticket;
+    }
 }
 
-/* A row of the grid has as many groups as a period. */
-OC_KERNEL(OC_FFT_THREADS, OC_FFT_GROUPS_PER_UNIT)
+/* The first stage waits for its slot, and the others for the stage before. */
+OC_INLINE bool oc_can_start(oc_gpu_chain chain, oc_ticket ticket, OC_GLOBAL oc_gpu_batch *batch) {
+    if (ticket.stage == OC_FINISHED || (ticket.stage == 0 && ticket.work.table < chain.slot_count))
+        return true;
+    const uint32_t awaited = (ticket.stage + OC_CHAIN_STAGES - 1) % OC_CHAIN_STAGES;
+    const uint32_t index = ticket.work.index - (ticket.stage == 0 ? chain.slot_count : 0);
+    return oc_acquire(&batch->templates[index].groups_done[awaited]) >=
+           OC_OF_STAGE(template_groups, awaited);
+}
+
+/* Returns what the group does next. `held` keeps a ticket whose work cannot start yet. A busy group
+ * must not wait, since it could be waiting for its own work. After a stall all groups finish, and
+ * the host launches each stage by itself. */
+OC_INLINE oc_ticket oc_dispatch(oc_gpu_chain chain, OC_GLOBAL oc_gpu_batch *batch, bool is_busy,
+                                OC_LOCAL oc_ticket *held) {
+    oc_ticket next = held->stage == OC_NO_WORK ? oc_take_ticket(chain, batch) : *held;
+    held->stage = OC_NO_WORK;
+    for (uint32_t polls = 1; !oc_can_start(chain, next, batch); polls++) {
+        if (is_busy) {
+            *held = next;
+            next.stage = OC_NO_WORK;
+            break;
+        }
+        if (polls == OC_MOST_POLLS)
+            oc_atomic_or(&batch->has_stalled, 1U);
+        if (polls % 64 == 0 && oc_acquire(&batch->has_stalled))
+            next.stage = OC_FINISHED;
+    }
+    return next;
+}
+
+OC_KERNEL(OC_CHAIN_THREADS(OC_COMPUTES_IN_HALF), OC_FFT_GROUPS_PER_UNIT)
 oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
              OC_GLOBAL const oc_sine_table *OC_RESTRICT sines,
              OC_GLOBAL const float2 *OC_RESTRICT roots,
@@ -96,44 +105,47 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
              OC_GLOBAL oc_gpu_peak *peaks, OC_GLOBAL uint32_t *records) {
     OC_SHARED uint4 shared[OC_STAGED_VECTORS(OC_FFT_THREADS)];
     OC_SHARED oc_witness_bounds bounds;
-    OC_SHARED oc_chain_work taken;
-    if (oc_thread() == 0)
-        taken = oc_take_ticket(chain, batch);
-    oc_barrier();
-    OC_NO_UNROLL
-    while (taken.stage != OC_NO_STAGE) {
-        const uint32_t stage = taken.stage;
+    OC_SHARED oc_ticket tickets[2], held; /* the group's work, and the next */
+    if (oc_thread() == OC_DISPATCHER)
+        tickets[1].stage = held.stage = OC_NO_WORK;
+    for (uint32_t turn = 0;; turn ^= 1) {
+        const bool dispatches = oc_thread() == OC_DISPATCHER;
+        OC_LOCAL const oc_ticket *last = &tickets[turn ^ 1];
+        if (dispatches)
+            tickets[turn] = oc_dispatch(chain, batch, last->stage != OC_NO_WORK, &held);
+        asm volatile("barrier.sync 1;" : : : "memory");
+        if (dispatches && last->stage != OC_NO_WORK)
+            oc_release(&batch->templates[last->work.index].groups_done[last->stage]);
+        const uint32_t stage = tickets[turn].stage;
+        if (stage == OC_FINISHED)
+            return;
+        if (stage == OC_NO_WORK || oc_thread() >= OC_FFT_THREADS)
+            continue;
+        OC_LOCAL const oc_work *work = &tickets[turn].work;
         if (stage < 2) {
             /* One copy of the common steps keeps the kernel within the instruction cache. */
             oc_value points[OC_THREAD_POINTS];
-            oc_group_line line = {roots, row_twists + taken.work.group * OC_TWIST_STRIDE,
+            oc_group_line line = {roots, row_twists + work->group * OC_TWIST_STRIDE,
                                   (OC_LOCAL float *)shared};
             if (stage == 0)
-                line.twists = oc_start_columns(sizes, taken.work, sines, coset_tables, batch,
-                                               tables, series, line.exchange, points);
+                line.twists = oc_start_columns(sizes, *work, sines, coset_tables, batch, tables,
+                                               series, line.exchange, points);
             else
-                oc_load_row(sizes, taken.work, slots, points);
+                oc_load_row(sizes, *work, slots, points);
             oc_fft_two_steps(points,
                              stage == 0 ? sizes.shape.column_log - OC_THREAD_LOG : OC_ROW_RADIX_LOG,
                              line);
             if (stage == 0)
-                oc_finish_columns(sizes, taken.work, points, (OC_LOCAL oc_stored_point *)shared,
-                                  oc_whole_slot(sizes, taken.work, slots));
+                oc_finish_columns(sizes, *work, points, (OC_LOCAL oc_stored_point *)shared,
+                                  oc_whole_slot(sizes, *work, slots));
             else
-                oc_finish_row(sizes, taken.work, points, line, slots, energies, 0);
+                oc_finish_row(sizes, *work, points, line, slots, energies, 0);
         } else if (stage == 2) {
-            oc_do_order(sizes, taken.work, search, slots, energies, bytes, batch,
+            oc_do_order(sizes, *work, search, slots, energies, bytes, batch,
                         (OC_LOCAL float *)shared);
         } else {
-            oc_do_peaks(sizes, taken.work, OC_FFT_THREADS, search, bytes, slots, batch, peaks,
-                        records, shared, &bounds);
+            oc_do_peaks(sizes, *work, OC_FFT_THREADS, search, bytes, slots, batch, peaks, records,
+                        shared, &bounds);
         }
-        oc_barrier();
-        if (oc_thread() == 0 && ++taken.work.group == taken.end_group) {
-            oc_release(&batch->templates[taken.work.index].groups_done[taken.stage],
-                       (taken.end_group - 1) % chain.ticket_groups + 1);
-            taken.stage = OC_NO_STAGE;
-        }
-        oc_barrier();
     }
 }

@@ -33,6 +33,7 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
     const bool fits = count <= OC_FFT_LOCAL_FLOATS / 2;
     from->first_chunk = oc_chunk_index(from->sizes, 0, first_column);
     from->is_staged = fits && from->motion->sampling == OC_BY_CHUNKS;
+    OC_NO_UNROLL
     for (uint32_t k = oc_thread(); fits && k < count; k += 2 * OC_FFT_THREADS) {
         const uint2 one = from->table[from->first_chunk + k];
         const uint2 other = from->table[from->first_chunk + k + OC_FFT_THREADS];
@@ -45,9 +46,9 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
     oc_barrier();
 }
 
-/* Resampled values, to be passed through oc_centre() as late as possible. */
+/* The first `count` of a thread's samples, to be passed through oc_centre() as late as possible. */
 OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL float *shared,
-                                  oc_sample *samples) {
+                                  int count, oc_sample *samples) {
     const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column,
                    step = at.row_step << OC_ROW_LOG;
     if (from.is_staged) {
@@ -55,37 +56,37 @@ OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL
                                        oc_chunk_index(from.sizes, at.first_row, at.column) -
                                        from.first_chunk;
         OC_UNROLL
-        for (int e = 0; e < OC_THREAD_POINTS; e++)
+        for (int e = 0; e < count; e++)
             samples[e] = from.series[oc_source_by_chunk(chunks[e * at.row_step], at.column)];
         return;
     }
     /* The rare way is a short loop, through local memory since registers cannot be indexed. */
     OC_LOCAL oc_sample *passed = (OC_LOCAL oc_sample *)shared;
     OC_NO_UNROLL
-    for (uint32_t e = 0, sample = first; e < OC_THREAD_POINTS; e++, sample += step)
+    for (uint32_t e = 0, sample = first; e < count; e++, sample += step)
         passed[e * OC_FFT_THREADS + oc_thread()] =
             sample < from.length
                 ? from.series[oc_source_of(from.sizes, from.motion, from.sines, from.table, sample)]
                 : 0;
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS; e++)
+    for (int e = 0; e < count; e++)
         samples[e] = passed[e * OC_FFT_THREADS + oc_thread()];
 }
 
 /* Subtracts the mean, and sets the padding to zero. In 16 bits the mean would be lost in rounding,
  * so the margin allows for it instead. */
-OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, oc_sample *samples) {
+OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, int count, oc_sample *samples) {
 #if OC_STORED_BITS == 32
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS; e++)
+    for (int e = 0; e < count; e++)
         samples[e] -= from.mean;
 #endif
     const int32_t left = (int32_t)(from.length - (at.first_row << OC_ROW_LOG) - at.column),
                   step = (int32_t)(at.row_step << OC_ROW_LOG);
-    if ((OC_THREAD_POINTS - 1) * step < left)
+    if ((count - 1) * step < left)
         return;
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS; e++)
+    for (int e = 0; e < count; e++)
         samples[e] = e * step < left ? samples[e] : 0;
 }
 
@@ -98,38 +99,49 @@ OC_INLINE oc_column_points oc_term_points(oc_two_pass_shape shape, oc_column_poi
     return at;
 }
 
+OC_INLINE oc_point oc_term_turn(oc_two_pass_shape shape, uint32_t coset, uint32_t term,
+                                uint32_t paired, OC_GLOBAL const float2 *wrap_turns) {
+    const oc_point turn = oc_point_of(wrap_turns[coset * (term >> paired) % shape.coset_count]);
+    return term & paired ? oc_make_point(-turn.im, turn.re) : turn;
+}
+
+/* The registers of single precision have room for a whole further term, and those of half precision
+ * for half of one. */
+#define OC_TERM_SAMPLES (OC_THREAD_POINTS * OC_VALUE_WORDS / 2)
+
 OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t coset, uint32_t width,
                                OC_GLOBAL const float2 *wrap_turns, OC_LOCAL float *shared,
                                oc_value *points) {
     const oc_two_pass_shape shape = from.sizes.shape;
     const uint32_t paired = oc_coset_is_paired(shape, coset);
-    /* Most shapes have at most two terms. Where there are registers for both, they are requested
-     * together. */
-    const uint32_t early_terms = OC_VALUE_WORDS;
-    oc_sample samples[OC_THREAD_POINTS], second_samples[OC_THREAD_POINTS];
-    oc_request_samples(from, at, shared, samples);
     const uint32_t term_count = shape.wrap_count << paired;
-    oc_column_points next = oc_term_points(shape, at, 1, paired, width);
+    /* Most shapes have at most two terms. Single precision requests both together. */
+    oc_sample samples[OC_THREAD_POINTS], further[OC_TERM_SAMPLES];
+    oc_request_samples(from, at, shared, OC_THREAD_POINTS, samples);
     OC_UNROLL
-    for (int e = 0; e < OC_THREAD_POINTS; e++)
-        second_samples[e] = 0;
-    if (early_terms > 1 && term_count > 1)
-        oc_request_samples(from, next, shared, second_samples);
-    oc_centre(from, at, samples);
+    for (int e = 0; e < OC_TERM_SAMPLES; e++)
+        further[e] = 0;
+    if (OC_VALUE_WORDS > 1 && term_count > 1)
+        oc_request_samples(from, oc_term_points(shape, at, 1, paired, width), shared,
+                           OC_TERM_SAMPLES, further);
+    oc_centre(from, at, OC_THREAD_POINTS, samples);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
         points[e] = oc_value_of_sample(samples[e]);
     OC_NO_UNROLL
     for (uint32_t term = 1; term < term_count; term++) {
-        next = oc_term_points(shape, at, term, paired, width);
-        if (term >= early_terms)
-            oc_request_samples(from, next, shared, second_samples);
-        oc_centre(from, next, second_samples);
-        oc_point turn = oc_point_of(wrap_turns[coset * (term >> paired) % shape.coset_count]);
-        turn = term & paired ? oc_make_point(-turn.im, turn.re) : turn;
+        const oc_point turn = oc_term_turn(shape, coset, term, paired, wrap_turns);
+        oc_column_points next = oc_term_points(shape, at, term, paired, width);
         OC_UNROLL
-        for (int e = 0; e < OC_THREAD_POINTS; e++)
-            points[e] = oc_add_sample(points[e], turn, second_samples[e]);
+        for (int first = 0; first < OC_THREAD_POINTS; first += OC_TERM_SAMPLES) {
+            if (term > 1 || OC_VALUE_WORDS == 1)
+                oc_request_samples(from, next, shared, OC_TERM_SAMPLES, further);
+            oc_centre(from, next, OC_TERM_SAMPLES, further);
+            OC_UNROLL
+            for (int e = 0; e < OC_TERM_SAMPLES; e++)
+                points[first + e] = oc_add_sample(points[first + e], turn, further[e]);
+            next.first_row += OC_TERM_SAMPLES * next.row_step;
+        }
     }
 }
 

@@ -34,6 +34,14 @@ OC_INLINE float2 oc_floats_of_halves(uint32_t word) {
 }
 
 #if OC_COMPUTES_IN_HALF
+/* The warp that chain.h adds to a group takes no part in its barriers. */
+#undef oc_barrier
+#define oc_barrier()                                                                               \
+    asm volatile("bar.sync 0, %0;"                                                                 \
+                 :                                                                                 \
+                 : "r"(min(oc_thread_count(), (uint32_t)OC_FFT_THREADS))                           \
+                 : "memory")
+
 /* The assembler folds the last three into the instruction that uses them. */
 OC_INLINE uint32_t oc_fma_halves(uint32_t a, uint32_t b, uint32_t c) {
     asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));

@@ -41,6 +41,7 @@
 #define OC_MEDIAN_LOCAL_BYTES (8 * OC_MEDIAN_SPAN)
 
 #define OC_CHAIN_STAGES 4 /* columns, rows, bin order and peaks */
+#define OC_CHAIN_THREADS(in_half) (OC_FFT_THREADS + 32 * (in_half))
 #define OC_SUM_STAGE (OC_CHAIN_STAGES - 1)
 #define OC_MAX_GPU_BATCH 2048
 #define OC_WITNESS_LEVEL OC_LEVELS /* marks a peak that is only the best so far */
@@ -111,10 +112,9 @@ typedef struct {
 /* chain.h explains this. Template k of the launch has table k, and slots are taken in turn. */
 typedef struct {
     uint32_t first_template, template_count, slot_count;
-    uint32_t first_ticket, ticket_groups;
-    uint32_t sequence; /* of the stages within a period, two bits each */
-    uint32_t lag_periods[OC_CHAIN_STAGES], template_tickets[OC_CHAIN_STAGES];
-    uint32_t period_tickets[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
+    uint32_t first_ticket, period_length, period_count, lag_periods;
+    uint32_t period_tickets[OC_CHAIN_STAGES];
+    uint32_t template_tickets[OC_CHAIN_STAGES], template_groups[OC_CHAIN_STAGES];
 } oc_gpu_chain;
 
 typedef struct {

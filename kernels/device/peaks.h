@@ -116,11 +116,14 @@ OC_INLINE uint64_t oc_survivors(oc_peak_sink sink, uint32_t own_byte, int level,
         any |= sums[j] + bias;
     if (!(any & 0x8000 * OC_BOTH_HALVES))
         return 0;
+    /* Taking the same additions again would make the compiler keep them all in registers. So these
+     * subtractions find the sums that fall short. */
+    const uint32_t below_cut = (0x7fff + cut) * OC_BOTH_HALVES;
     OC_UNROLL
     for (int j = 0; j < OC_SUM_WORDS; j++)
-        bits[j / 16] |= ((sums[j] + bias) >> 15 & OC_BOTH_HALVES) << j % 16;
-    return (uint64_t)oc_join_halves(bits[0], 1, bits[1], 1) << 32 |
-           oc_join_halves(bits[0], 0, bits[1], 0);
+        bits[j / 16] |= ((below_cut - sums[j]) >> 15 & OC_BOTH_HALVES) << j % 16;
+    return ~((uint64_t)oc_join_halves(bits[0], 1, bits[1], 1) << 32 |
+             oc_join_halves(bits[0], 0, bits[1], 0));
 }
 
 /* Two lower bounds on the template's largest 16-harmonic sum, in the bytes' units. Pooled bytes
@@ -146,14 +149,12 @@ OC_INLINE uint32_t oc_witness_cut(oc_band band, uint32_t own_bin, const uint32_t
 /* Adds four harmonics. Returns the survivors of the levels that they complete, but for the last. */
 OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_peak_sink sink,
                                 uint32_t own_byte, uint32_t *sums) {
-    oc_stage_round(staging, first_turn);
-#if OC_REQUESTED_HARMONICS < 4
-    oc_stage_round(staging, first_turn + OC_REQUESTED_HARMONICS);
-#endif
     uint64_t survivors = 0;
     OC_UNROLL
     for (int k = 0; k < 4; k++) {
         const int turn = first_turn + k, level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
+        if (k % OC_REQUESTED_HARMONICS == 0)
+            oc_stage_round(staging, turn);
         oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn),
                         sink.search.pool_log, sums);
         if (turn + 1 == 1 << level && level < OC_SHORT_LEVELS - 1)

@@ -35,6 +35,7 @@ typedef unsigned long long uint64_t;
 #define OC_TWICE_MINUS(a, b) __fmaf_rn(2.0f, a, -(b))
 
 #define oc_thread() threadIdx.x
+#define oc_thread_count() blockDim.x
 #define oc_group() blockIdx.x
 #define oc_group_count() gridDim.x
 #define oc_grid_y() blockIdx.y

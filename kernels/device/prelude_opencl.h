@@ -7,8 +7,14 @@ typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
 
+/* NVIDIA's compiler heeds the host's limit on registers only if the size of a group is left open.
+ */
+#if OC_NVIDIA_GENERATION >= 7 && OC_STORED_BITS == 16
+#define OC_KERNEL(threads, groups_per_unit) __kernel void
+#else
 #define OC_KERNEL(threads, groups_per_unit)                                                        \
     __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+#endif
 #define OC_INLINE static inline __attribute__((always_inline))
 #define OC_GLOBAL __global
 #define OC_LOCAL __local
@@ -30,6 +36,7 @@ typedef ulong uint64_t;
 #define OC_MUL(a, b) ((a) * (b))
 
 #define oc_thread() ((uint)get_local_id(0))
+#define oc_thread_count() ((uint)get_local_size(0))
 #define oc_group() ((uint)get_group_id(0))
 #define oc_group_count() ((uint)get_num_groups(0))
 #define oc_grid_y() ((uint)get_group_id(1))

@@ -50,6 +50,8 @@ static bool find_kernel(oc_gpu_engine *self, oc_kernel_id id) {
     const oc_kernel_id listed = id % OC_IN_16_BITS;
     self->kernel_threads[id] =
         kernel_list[listed].threads ? kernel_list[listed].threads : self->gpu->group_threads;
+    if (listed == OC_RUN_CHAIN)
+        self->kernel_threads[id] = OC_CHAIN_THREADS(id >= OC_IN_16_BITS);
     self->kernels[id] = self->platform.api->find_kernel(self->gpu, kernel_list[listed].name,
                                                         self->kernel_threads[id]);
     return self->kernels[id] != NULL;
@@ -66,7 +68,7 @@ static oc_status find_kernels(oc_gpu_engine *self) {
 static void find_screen_kernels(oc_gpu_engine *self) {
     self->screen.has_loaded_program = true;
     oc_gpu_code code = self->platform.code_16_bit;
-    code.most_registers = 80; /* so that three groups share a compute unit's 65536 */
+    code.most_registers = 72; /* so that three groups share a compute unit's 65536 */
     if (self->platform.api->load_program(self->gpu, code) != OC_OK) {
         oc_log(OC_LOG_WARNING, "%s; searching without the screen in 16 bits", oc_error_message());
         return;

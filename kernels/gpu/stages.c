@@ -177,43 +177,36 @@ static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
         .first_template = first_template,
         .template_count = count,
         .slot_count = slots_for(self, passes, search),
-        .ticket_groups = passes->first_kernel == OC_IN_16_BITS ? TICKET_GROUPS : 1,
         .first_ticket = self->ticket_count,
         .template_groups = {height / 2, height / 2 + 1, order_groups(&self->sizes),
                             oc_sum_groups(self->sizes.band, OC_FFT_THREADS, search.pool_log)},
     };
-    const uint32_t mode = getenv("MODE") ? (uint32_t)atoi(getenv("MODE")) : 1;
 #define KNOB(n, d) (getenv(n) ? (uint32_t)atoi(getenv(n)) : (uint32_t)(d))
-    chain.ticket_groups = KNOB("K", chain.ticket_groups);
-    chain.slot_count = KNOB("USE", chain.slot_count);
-    const uint32_t set = KNOB("S", chain.slot_count);
-    const uint32_t template_periods = oc_min_u32(
-        oc_divide_up(height / 2, PERIOD_ROWS * chain.ticket_groups), MAX_TEMPLATE_PERIODS);
-    uint32_t period_tickets = 0, periods;
-    chain.sequence = mode == 2 ? 0xd8 : 0xe4;
+    const uint32_t mode = KNOB("MODE", 1);
+    const uint32_t template_periods = oc_divide_up(height / 2, PERIOD_ROWS);
     for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
-        const uint32_t tickets = oc_divide_up(chain.template_groups[stage], chain.ticket_groups);
+        const uint32_t tickets = chain.template_groups[stage];
         chain.period_tickets[stage] =
-            mode ? set * tickets : oc_divide_up(tickets, template_periods);
+            mode ? chain.slot_count * tickets : oc_divide_up(tickets, template_periods);
         chain.template_tickets[stage] =
             mode ? tickets : chain.period_tickets[stage] * template_periods;
-        period_tickets += chain.period_tickets[stage];
+        chain.period_length += chain.period_tickets[stage];
     }
-    const uint32_t lag =
-        oc_min_u32(chain.slot_count * template_periods / OC_CHAIN_STAGES,
-                   template_periods + oc_divide_up(KNOB("LAG", LAG_TICKETS), period_tickets));
-    for (uint32_t stage = 0; stage < OC_CHAIN_STAGES; stage++)
-        chain.lag_periods[stage] = mode == 0 ? stage * lag : mode == 2 ? stage / 2 : 0;
-    periods = (mode ? oc_divide_up(count, set) : count * template_periods) + chain.lag_periods[3];
-    self->ticket_count += periods * period_tickets;
+    chain.lag_periods =
+        mode ? 0
+             : oc_min_u32(chain.slot_count * template_periods / OC_CHAIN_STAGES,
+                          template_periods + oc_divide_up(KNOB("LAG", 1400), chain.period_length));
+    chain.period_count = (mode ? oc_divide_up(count, chain.slot_count) : count * template_periods) +
+                         3 * chain.lag_periods;
+    const uint32_t groups = 512;
+    self->ticket_count += chain.period_count * chain.period_length + groups;
     self->chained_count += count;
     self->latest_due->sum_groups = chain.template_groups[OC_SUM_STAGE];
-    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, period_tickets, periods,
-                     OC_VALUE(passes->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
-                     OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
-                     OC_BUFFER(tables), OC_HANDLE(passes->series), OC_BUFFER(batch),
-                     OC_BUFFER(slots), OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks),
-                     OC_BUFFER(records));
+    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, groups, 1, OC_VALUE(passes->sizes),
+                     OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines), OC_BUFFER(roots),
+                     OC_BUFFER(coset_tables), OC_BUFFER(row_twists), OC_BUFFER(tables),
+                     OC_HANDLE(passes->series), OC_BUFFER(batch), OC_BUFFER(slots),
+                     OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks), OC_BUFFER(records));
 }
 
 oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,

@@ -149,7 +149,11 @@ static oc_gpu_kernel find_kernel(oc_gpu *gpu, const char *name, uint32_t threads
                                     sizeof most_threads, &most_threads, NULL);
     oc_cl->clGetKernelWorkGroupInfo(kernel, self->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                     sizeof local_bytes, &local_bytes, NULL);
-    if (threads <= most_threads && local_bytes <= self->local_bytes)
+    /* NVIDIA's driver names no more than 256, though it runs larger groups or refuses their launch.
+     */
+    const bool is_understated =
+        most_threads == MOST_GROUP_THREADS && strcmp(gpu->device.vendor, "NVIDIA Corporation") == 0;
+    if ((threads <= most_threads || is_understated) && local_bytes <= self->local_bytes)
         return (oc_gpu_kernel)kernel;
     oc_set_error_message("it needs work-groups of %u and %llu bytes of local memory, and the "
                          "driver allows it %zu and %llu",

@@ -19,7 +19,8 @@ GROUP_THREADS = 256
 # Drivers offer one of these amounts of local memory. The kernels must fit in the first either way.
 LOCAL_BYTES = (32768, 65536)
 # The source leaves these out for a device that it finds too small.
-OPTIONAL_KERNELS = {"oc_transform_columns", "oc_transform_rows", "oc_order_bytes", "oc_flatten"}
+PASSES = {"oc_transform_columns", "oc_transform_rows", "oc_order_bytes"}
+OPTIONAL_KERNELS = {32: PASSES | {"oc_flatten"}, 16: PASSES}  # by each program's bits
 
 # This kernel has both of the faults that are looked for, and shows that they are noticed.
 WASTEFUL_SOURCE = """
@@ -88,37 +89,38 @@ def kernels_in(assembly: str) -> list[Kernel]:
     return kernels
 
 
-def check_target(writer: Path, folder: Path, target: str) -> list[str]:
+def check_target(writer: Path, folder: Path, target: str, bits: int) -> list[str]:
     """Prints what the kernels need at most, and returns their faults."""
     clang = [*CLANG, f"-mcpu={target}", f"--rocm-device-lib-path={folder}", "-O3", "-o", "-"]
     (wasteful,) = kernels_in(output_of(*clang, "-S", "-", source=WASTEFUL_SOURCE))
     faults = [] if len(wasteful.faults()) == 2 else ["a wasteful kernel passes the check"]
 
     # Compiling is slow, so it is done once for all options that lead to the same text.
-    path = folder / f"{target}.cl"
+    path = folder / f"{target}-{bits}.cl"
     options_by_text = {}
     for local_bytes in LOCAL_BYTES:
-        options = output_of(writer, GROUP_THREADS, local_bytes, path).split()
+        options = output_of(writer, bits, GROUP_THREADS, local_bytes, path).split()
         options_by_text[output_of(*clang, *options, "-E", path)] = options
     for options in options_by_text.values():
         kernels = kernels_in(output_of(*clang, *options, "-S", path))
-        missing = OPTIONAL_KERNELS - {kernel.name for kernel in kernels}
+        missing = OPTIONAL_KERNELS[bits] - {kernel.name for kernel in kernels}
         faults += [f"{name} is left out" for name in sorted(missing)]
         faults += [fault for kernel in kernels for fault in kernel.faults()]
         print(
-            f"{target}: {len(kernels)} kernels, with at most"
+            f"{target}, {bits} bits: {len(kernels)} kernels, with at most"
             f" {max(kernel.register_count for kernel in kernels)} registers,"
             f" {max(kernel.local_bytes for kernel in kernels)} bytes of local memory and"
             f" {max(kernel.scratch_bytes for kernel in kernels)} of scratch memory"
         )
-    return [f"error: for {target}, {fault}" for fault in faults]
+    return [f"error: for {target} in {bits} bits, {fault}" for fault in faults]
 
 
 def main(writer: Path, targets: list[str]) -> None:
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
         folder = Path(name)
         gather_device_libraries(folder, targets)
-        results = pool.map(lambda target: check_target(writer, folder, target), targets)
+        cases = [(target, bits) for target in targets for bits in OPTIONAL_KERNELS]
+        results = pool.map(lambda case: check_target(writer, folder, *case), cases)
         faults = [fault for result in results for fault in result]
     if faults:
         sys.exit("\n".join(faults))

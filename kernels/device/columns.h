@@ -116,12 +116,13 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
     const uint32_t paired = oc_coset_is_paired(shape, coset);
     const uint32_t term_count = shape.wrap_count << paired;
     /* Most shapes have at most two terms. Single precision requests both together. */
+    const bool requests_early = OC_TERM_SAMPLES == OC_THREAD_POINTS;
     oc_sample samples[OC_THREAD_POINTS], further[OC_TERM_SAMPLES];
     oc_request_samples(from, at, shared, OC_THREAD_POINTS, samples);
     OC_UNROLL
     for (int e = 0; e < OC_TERM_SAMPLES; e++)
         further[e] = 0;
-    if (OC_VALUE_WORDS > 1 && term_count > 1)
+    if (requests_early && term_count > 1)
         oc_request_samples(from, oc_term_points(shape, at, 1, paired, width), shared,
                            OC_TERM_SAMPLES, further);
     oc_centre(from, at, OC_THREAD_POINTS, samples);
@@ -134,7 +135,7 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
         oc_column_points next = oc_term_points(shape, at, term, paired, width);
         OC_UNROLL
         for (int first = 0; first < OC_THREAD_POINTS; first += OC_TERM_SAMPLES) {
-            if (term > 1 || OC_VALUE_WORDS == 1)
+            if (term > 1 || !requests_early)
                 oc_request_samples(from, next, shared, OC_TERM_SAMPLES, further);
             oc_centre(from, next, OC_TERM_SAMPLES, further);
             OC_UNROLL

@@ -15,11 +15,18 @@ OC_INLINE uint2 oc_walk_chunk(oc_gpu_sizes sizes, OC_GLOBAL oc_gpu_template *mot
     int32_t shift = oc_shift_between(delays, knot_log, offset);
     const int32_t end_shift = oc_shift_between(delays, knot_log, offset + OC_CHUNK_SAMPLES);
     uint2 entry = make_uint2(first + shift, end_shift < shift);
-    if (!oc_copies_a_sample(sizes, first, shift) ||
-        (end_shift == shift && oc_copies_a_sample(sizes, first + OC_CHUNK_SAMPLES, shift)))
+    if (!oc_copies_a_sample(sizes, first, shift))
         return entry;
+    const bool is_inside = oc_copies_a_sample(sizes, first + OC_CHUNK_SAMPLES, end_shift);
     OC_NO_UNROLL
-    for (uint32_t next = 1; next <= OC_CHUNK_SAMPLES; next++) {
+    for (uint32_t next = 1; next <= OC_CHUNK_SAMPLES && !(is_inside && shift == end_shift);
+         next++) {
+        /* The shift moves one way between two knots, so bisection finds its next step. */
+        OC_NO_UNROLL
+        for (uint32_t span = OC_CHUNK_SAMPLES / 2; is_inside && span > 0; span /= 2)
+            if (next + span <= OC_CHUNK_SAMPLES &&
+                oc_shift_between(delays, knot_log, offset + next + span - 1) == shift)
+                next += span;
         const int32_t next_shift = oc_shift_between(delays, knot_log, offset + next);
         const uint32_t source_end = first + next + shift;
         if (!oc_copies_a_sample(sizes, first + next, next_shift)) {

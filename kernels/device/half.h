@@ -4,12 +4,10 @@
 #if OC_STORED_BITS == 16
 
 /* NVIDIA's cards before Volta, and most CPUs, are slow at that arithmetic or lack it. */
-#ifndef OC_COMPUTES_IN_HALF
 #if OC_NVIDIA_GENERATION >= 7 || (OC_NVIDIA_GENERATION == 0 && defined(cl_khr_fp16))
 #define OC_COMPUTES_IN_HALF 1
 #else
 #define OC_COMPUTES_IN_HALF 0
-#endif
 #endif
 
 #if OC_NVIDIA_GENERATION > 0

@@ -149,12 +149,14 @@ OC_INLINE uint32_t oc_witness_cut(oc_band band, uint32_t own_bin, const uint32_t
 /* Adds four harmonics. Returns the survivors of the levels that they complete, but for the last. */
 OC_INLINE uint64_t oc_add_round(oc_staging staging, int first_turn, oc_peak_sink sink,
                                 uint32_t own_byte, uint32_t *sums) {
+    oc_stage_round(staging, first_turn);
+#if OC_REQUESTED_HARMONICS < 4
+    oc_stage_round(staging, first_turn + OC_REQUESTED_HARMONICS);
+#endif
     uint64_t survivors = 0;
     OC_UNROLL
     for (int k = 0; k < 4; k++) {
         const int turn = first_turn + k, level = (turn > 0) + (turn > 1) + (turn > 3) + (turn > 7);
-        if (k % OC_REQUESTED_HARMONICS == 0)
-            oc_stage_round(staging, turn);
         oc_add_harmonic(oc_staged_start(staging, turn), oc_sixteenths_of(turn),
                         sink.search.pool_log, sums);
         if (turn + 1 == 1 << level && level < OC_SHORT_LEVELS - 1)

@@ -68,7 +68,7 @@ static oc_status find_kernels(oc_gpu_engine *self) {
 static void find_screen_kernels(oc_gpu_engine *self) {
     self->screen.has_loaded_program = true;
     oc_gpu_code code = self->platform.code_16_bit;
-    code.most_registers = 72; /* so that three groups share a compute unit's 65536 */
+    code.most_registers = 72; /* so that three groups of a chain share a compute unit's 65536 */
     if (self->platform.api->load_program(self->gpu, code) != OC_OK) {
         oc_log(OC_LOG_WARNING, "%s; searching without the screen in 16 bits", oc_error_message());
         return;

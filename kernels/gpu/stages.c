@@ -7,10 +7,9 @@
 
 /* For the chain of kernels/device/chain.h. */
 enum {
-    PERIOD_ROWS = 8,            /* short periods mix the stages well */
-    MAX_TEMPLATE_PERIODS = 200, /* keeps a launch within 65535 rows of its grid */
-    TICKET_GROUPS = 3,          /* in 16 bits, where they are short */
-    LAG_TICKETS = 500,          /* more than a card runs at once */
+    PERIOD_ROWS = 8,    /* short periods mix the stages well */
+    LAG_TICKETS = 900,  /* more than a card has under way at once */
+    CHAIN_GROUPS = 512, /* the same; those that start late find no work left */
 };
 
 static oc_gpu_template make_template(const oc_sizes *sizes, const oc_template *motion) {
@@ -170,6 +169,36 @@ static oc_status queue_stages(oc_gpu_engine *self, const oc_gpu_passes *passes,
     return OC_OK;
 }
 
+/* Single precision waits for memory, and gains from running the stages side by side. Each runs more
+ * than a template behind the one before it. */
+static void mix_stages(oc_gpu_chain *chain) {
+    const uint32_t template_periods = oc_divide_up(chain->template_groups[0], PERIOD_ROWS);
+    for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
+        chain->period_tickets[stage] =
+            oc_divide_up(chain->template_groups[stage], template_periods);
+        chain->template_tickets[stage] = chain->period_tickets[stage] * template_periods;
+        chain->period_length += chain->period_tickets[stage];
+    }
+    /* A slot's next template must start after its last one's final stage. */
+    chain->lag_periods =
+        oc_min_u32(chain->slot_count * template_periods / OC_CHAIN_STAGES,
+                   template_periods + oc_divide_up(LAG_TICKETS, chain->period_length));
+    chain->period_count =
+        chain->template_count * template_periods + (OC_CHAIN_STAGES - 1U) * chain->lag_periods;
+}
+
+/* Half precision is faster if one stage at a time has the caches. A period then takes all the slots
+ * through each stage in turn. */
+static void alternate_stages(oc_gpu_chain *chain) {
+    chain->slot_count = oc_min_u32(chain->slot_count, chain->template_count);
+    for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
+        chain->template_tickets[stage] = chain->template_groups[stage];
+        chain->period_tickets[stage] = chain->slot_count * chain->template_groups[stage];
+        chain->period_length += chain->period_tickets[stage];
+    }
+    chain->period_count = oc_divide_up(chain->template_count, chain->slot_count);
+}
+
 static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
                              uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
     const uint32_t height = self->sizes.shape.height;
@@ -181,32 +210,17 @@ static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
         .template_groups = {height / 2, height / 2 + 1, order_groups(&self->sizes),
                             oc_sum_groups(self->sizes.band, OC_FFT_THREADS, search.pool_log)},
     };
-#define KNOB(n, d) (getenv(n) ? (uint32_t)atoi(getenv(n)) : (uint32_t)(d))
-    const uint32_t mode = KNOB("MODE", 1);
-    const uint32_t template_periods = oc_divide_up(height / 2, PERIOD_ROWS);
-    for (int stage = 0; stage < OC_CHAIN_STAGES; stage++) {
-        const uint32_t tickets = chain.template_groups[stage];
-        chain.period_tickets[stage] =
-            mode ? chain.slot_count * tickets : oc_divide_up(tickets, template_periods);
-        chain.template_tickets[stage] =
-            mode ? tickets : chain.period_tickets[stage] * template_periods;
-        chain.period_length += chain.period_tickets[stage];
-    }
-    chain.lag_periods =
-        mode ? 0
-             : oc_min_u32(chain.slot_count * template_periods / OC_CHAIN_STAGES,
-                          template_periods + oc_divide_up(KNOB("LAG", 1400), chain.period_length));
-    chain.period_count = (mode ? oc_divide_up(count, chain.slot_count) : count * template_periods) +
-                         3 * chain.lag_periods;
-    const uint32_t groups = 512;
-    self->ticket_count += chain.period_count * chain.period_length + groups;
+    (passes->first_kernel == OC_IN_16_BITS ? alternate_stages : mix_stages)(&chain);
+    /* Each group ends on a ticket past the last. */
+    self->ticket_count += chain.period_count * chain.period_length + CHAIN_GROUPS;
     self->chained_count += count;
     self->latest_due->sum_groups = chain.template_groups[OC_SUM_STAGE];
-    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, groups, 1, OC_VALUE(passes->sizes),
-                     OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines), OC_BUFFER(roots),
-                     OC_BUFFER(coset_tables), OC_BUFFER(row_twists), OC_BUFFER(tables),
-                     OC_HANDLE(passes->series), OC_BUFFER(batch), OC_BUFFER(slots),
-                     OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks), OC_BUFFER(records));
+    return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, CHAIN_GROUPS, 1,
+                     OC_VALUE(passes->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
+                     OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
+                     OC_BUFFER(tables), OC_HANDLE(passes->series), OC_BUFFER(batch),
+                     OC_BUFFER(slots), OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks),
+                     OC_BUFFER(records));
 }
 
 oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,

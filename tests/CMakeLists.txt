@@ -166,4 +166,4 @@ set_tests_properties(oclgrind_two_pass conformance.opencl PROPERTIES COST 100)
 
 # scripts/test leaves these out unless it is given arguments, and CI runs them after it.
 set_property(TEST production_bank.cpu stock_cases.opencl contraction.opencl oclgrind_library
-             indices.cpu-baseline APPEND PROPERTY LABELS slow)
+             half_screen.opencl screened_search.opencl indices.cpu-baseline APPEND PROPERTY LABELS slow)

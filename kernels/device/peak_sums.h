@@ -40,6 +40,10 @@ OC_INLINE void oc_emit_peak(oc_peak_sink sink, uint32_t level, float sum, uint32
         sink.peaks[peak_number] = peak;
 }
 
+OC_INLINE bool oc_nearly_ties(oc_peak_sink sink, float sum, float best) {
+    return sum > oc_least_computed_sum(sink, 0.999f * best);
+}
+
 /* A bright pulsar gives thousands of peaks with every template, which would swamp the host. So a
  * sum stays back if it is clearly beaten at its fundamental: by its `neighbour`, or by the record
  * of all templates. Near-ties still go out, since results name them. */
@@ -47,10 +51,12 @@ OC_INLINE bool oc_may_lead(oc_peak_sink sink, uint32_t level, float sum, uint32_
                            float neighbour) {
     const uint32_t record =
         oc_first_record(sink.band, level) + oc_fundamental_bin(highest_bin, level);
-    float best = oc_least_true_sum(sink, fmaxf(sum, neighbour));
-    if (sink.search.keeps_records && neighbour == 0)
-        best = oc_float_of_bits(oc_atomic_max(&sink.records[record], oc_float_bits(best)));
-    return sum > oc_least_computed_sum(sink, 0.999f * best);
+    const float best = oc_least_true_sum(sink, fmaxf(sum, neighbour));
+    return oc_nearly_ties(sink, sum, best) &&
+           (!sink.search.keeps_records ||
+            oc_nearly_ties(
+                sink, sum,
+                oc_float_of_bits(oc_atomic_max(&sink.records[record], oc_float_bits(best)))));
 }
 
 OC_INLINE void oc_offer_peak(oc_peak_sink sink, uint32_t level, float sum, uint32_t highest_bin,

@@ -9,7 +9,7 @@ typedef ulong uint64_t;
 
 /* NVIDIA's compiler heeds the host's limit on registers only if the size of a group is left open.
  */
-#if OC_NVIDIA_GENERATION >= 7 && OC_STORED_BITS == 16
+#if OC_NVIDIA_GENERATION >= 7 && defined(OC_STORED_BITS)
 #define OC_KERNEL(threads, groups_per_unit) __kernel void
 #else
 #define OC_KERNEL(threads, groups_per_unit)                                                        \

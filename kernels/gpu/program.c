@@ -46,6 +46,14 @@ static oc_status note_refusal(oc_gpu_engine *self, oc_kernel_id id) {
         self->kernel_threads[id], oc_error_message());
 }
 
+/* With these for each thread, two or three groups of a chain share a compute unit's 65536. */
+enum { SINGLE_REGISTERS = 128, HALF_REGISTERS = 72 };
+
+static oc_status load_program(oc_gpu_engine *self, oc_gpu_code code, uint32_t most_registers) {
+    code.most_registers = most_registers;
+    return self->platform.api->load_program(self->gpu, code);
+}
+
 static bool find_kernel(oc_gpu_engine *self, oc_kernel_id id) {
     const oc_kernel_id listed = id % OC_IN_16_BITS;
     self->kernel_threads[id] =
@@ -58,7 +66,7 @@ static bool find_kernel(oc_gpu_engine *self, oc_kernel_id id) {
 }
 
 static oc_status find_kernels(oc_gpu_engine *self) {
-    OC_TRY(self->platform.api->load_program(self->gpu, self->platform.code));
+    OC_TRY(load_program(self, self->platform.code, SINGLE_REGISTERS));
     for (oc_kernel_id id = 0; id < OC_ROUND_SERIES; id++)
         if (!find_kernel(self, id) && !is_optional(id))
             return note_refusal(self, id);
@@ -67,9 +75,7 @@ static oc_status find_kernels(oc_gpu_engine *self) {
 
 static void find_screen_kernels(oc_gpu_engine *self) {
     self->screen.has_loaded_program = true;
-    oc_gpu_code code = self->platform.code_16_bit;
-    code.most_registers = 72; /* so that three groups of a chain share a compute unit's 65536 */
-    if (self->platform.api->load_program(self->gpu, code) != OC_OK) {
+    if (load_program(self, self->platform.code_16_bit, HALF_REGISTERS) != OC_OK) {
         oc_log(OC_LOG_WARNING, "%s; searching without the screen in 16 bits", oc_error_message());
         return;
     }

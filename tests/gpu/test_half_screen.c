@@ -1,6 +1,6 @@
 /* A GPU's screen in half precision: its errors stay within the margin, it stands aside for data
  * that are too bright, and its faults lose nothing. So do those of the launch for all stages. */
-#include "demod/methods/methods.h"
+#include "demod/methods/precise/precise.h"
 #include "tests/gpu/faulty_gpu.h"
 #include "tests/support/screening.h"
 #include "tests/support/tested.h"
@@ -140,6 +140,38 @@ TEST(the_check_against_the_cpu_notices_a_screen_that_finds_nothing) {
     assert_int_equal(found.run.screened_count, 0);
 }
 
+/* Beside a bright line, a fundamental's sums all nearly tie. The records must hold them back once
+ * another template has done better, or they would swamp the host. */
+TEST(sums_that_only_tie_with_their_neighbours_stay_on_the_device) {
+    const oc_recipe recipe = noise_recipe(1 << 18);
+    oc_task task = synthetic_task(
+        (oc_settings){400, 0.02f, 1, 1000, false, .method = &oc_precise_method}, &recipe);
+    add_tone(&task, 3000, 40000);
+    oc_gpu_engine *engine = (oc_gpu_engine *)tested_engine();
+    oc_toplist toplist = {0};
+    require_ok(oc_toplist_reset(&toplist, OC_LONG_TOPLIST_LENGTH));
+    require_ok(oc_engine_load(&engine->engine, &task));
+    const oc_template motions[] = {oc_isolated_template, {.orbit = {3, 0.0009f, 1}}};
+    for (uint32_t id = 0; id < 2; id++) {
+        /* A search for a witness is in single precision, and this threshold is the line's alone. */
+        oc_batch batch = {&motions[id], id, 1, .witnesses = &(oc_witness){0},
+                          .is_cumulative = true};
+        for (uint32_t level = 0; level < OC_LEVELS; level++)
+            batch.thresholds.sum[level] = 10000;
+        require_ok(oc_engine_run(&engine->engine, &batch, &toplist));
+    }
+    uint32_t counts[2] = {0, 0};
+    for (uint32_t id = 0; id < 2; id++)
+        for (uint32_t peak = 0; peak < engine->mailboxes[id].batch.peak_count; peak++)
+            counts[id] += oc_level_of_peak(engine->mailboxes[id].peaks[peak]) != OC_WITNESS_LEVEL;
+    printf("%u and %u peaks came back\n", counts[0], counts[1]);
+    assert_true(counts[0] > 50);
+    assert_int_equal(counts[1], 0);
+    assert_true(engine->least_witness > 10000); /* so the second template did see the line */
+    oc_toplist_free(&toplist);
+    free_task(&task);
+}
+
 static void skip_without_chain(void) {
     if (!((oc_gpu_engine *)tested_engine())->kernels[OC_RUN_CHAIN])
         skip();
@@ -171,6 +203,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_screen_stands_aside_for_data_that_it_cannot_hold),
         cmocka_unit_test(a_confirmation_notices_wrong_estimates),
         cmocka_unit_test(the_check_against_the_cpu_notices_a_screen_that_finds_nothing),
+        cmocka_unit_test(sums_that_only_tie_with_their_neighbours_stay_on_the_device),
         cmocka_unit_test(the_switch_chooses_between_one_launch_and_many),
         cmocka_unit_test(a_launch_for_all_stages_that_stalls_gives_way_to_separate_ones),
     };

@@ -122,7 +122,6 @@ TEST(while_a_series_is_loaded) {
 
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
-    tested.request.options.emulates_gpu = true;
     const struct CMUnitTest tests[] = {
         SKIP_TEST(with_the_two_pass_fft),    SKIP_TEST(with_the_precise_method_and_no_chain),
         SKIP_TEST(with_the_fft_library),     SKIP_TEST(without_the_fft_library),

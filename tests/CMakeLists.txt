@@ -164,6 +164,9 @@ add_subdirectory(faults)
 # CTest starts these long tests first, so that no core waits for one of them at the end.
 set_tests_properties(oclgrind_two_pass conformance.opencl PROPERTIES COST 100)
 
+# These need the same kernels, which PoCL would otherwise compile twice at once.
+set_tests_properties(half_screen.opencl screened_search.opencl PROPERTIES RESOURCE_LOCK half_kernels)
+
 # scripts/test leaves these out unless it is given arguments, and CI runs them after it.
 set_property(TEST production_bank.cpu stock_cases.opencl contraction.opencl oclgrind_library
              half_screen.opencl screened_search.opencl indices.cpu-baseline APPEND PROPERTY LABELS slow)

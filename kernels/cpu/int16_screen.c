@@ -5,10 +5,12 @@
 #include "kernels/cpu/peaks.h"
 #include "kernels/device/screen.h"
 
-enum { CHECKED_BINS = 64, TEMPLATES_PER_CHECK = 512, LONGEST_PAUSE = 128 };
+enum { CHECKED_BINS = 64, TEMPLATES_PER_CHECK = 512 };
 
 /* What the stages cost, as shares of a template in single precision. */
-static const float screen_cost = 0.6f, columns_cost = 0.35f, rows_cost = 0.45f;
+static const float screen_cost = 0.6f, columns_cost = 0.2f, rows_cost = 0.7f;
+static const oc_pause_rule pause_rule = {
+    .most_saving = 2, .most_loss = 0.5f, .first_pause = 4, .growth = 2, .longest_pause = 128};
 
 typedef struct {
     oc_int16_screen *screen;
@@ -87,28 +89,12 @@ static oc_screen_outcome search(oc_int16_screen *screen, oc_cpu_spectrum *spectr
     return OC_SCREEN_CLEARED;
 }
 
-/* The screen is a loss while most templates have peaks, as when a list is filling or a pulsar is
- * very bright. It then pauses, twice as long each time, until it has paid again. */
-static void weigh(oc_int16_screen *screen, float cost) {
-    const float most_saving = 2;
-    screen->saving = fminf(most_saving, screen->saving + 1 - cost);
-    if (screen->saving == most_saving)
-        screen->pause_length = 0;
-    if (screen->saving < -0.5f) {
-        screen->pause_length = oc_min_u32(2 * screen->pause_length + 4, LONGEST_PAUSE);
-        screen->pause_left = screen->pause_length;
-        screen->saving = 0;
-    }
-}
-
 oc_screen_outcome oc_screen_template(oc_int16_screen *screen, oc_cpu_spectrum *spectrum,
                                      const oc_screened_template *task) {
-    if (screen->pause_left > 0) {
-        screen->pause_left--;
+    if (oc_screen_is_paused(&screen->pause, 1))
         return OC_SCREEN_PAUSED;
-    }
     float cost = screen_cost;
     const oc_screen_outcome outcome = search(screen, spectrum, task, &cost);
-    weigh(screen, outcome > OC_SCREEN_CONFIRMED ? cost + 1 : cost);
+    oc_weigh_screen(&screen->pause, pause_rule, outcome > OC_SCREEN_CONFIRMED ? -cost : 1 - cost);
     return outcome;
 }

@@ -4,6 +4,7 @@
 #define OC_INT16_SCREEN_H
 
 #include "kernels/cpu/spectrum.h"
+#include "kernels/two_pass/screen_pause.h"
 
 enum { OC_MOST_PROMISING_SUMS = 4096 };
 
@@ -17,9 +18,7 @@ typedef struct {
     oc_promising_sum sums[OC_MOST_PROMISING_SUMS];
     uint32_t sum_count;
     uint32_t templates_since_check;
-    /* The time saved lately, in templates of single precision, and the pause that a loss brings. */
-    float saving;
-    uint32_t pause_length, pause_left;
+    oc_screen_pause pause;
 } oc_int16_screen;
 
 typedef struct {

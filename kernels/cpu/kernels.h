@@ -40,9 +40,10 @@ struct oc_cpu_passes {
     float series_gain;
 
     /* Pass one, from the resampled series to `scratch->rows`. Returns false if a value might have
-     * overflowed. */
+     * overflowed. `wanted_outputs` is NULL for all rows, or is from oc_cpu_plan_want_row(). */
     bool (*transform_columns)(const oc_cpu_plan *plan, const oc_resampling *resampling,
-                              oc_samples samples, oc_cpu_scratch *scratch);
+                              oc_samples samples, const uint64_t *wanted_outputs,
+                              oc_cpu_scratch *scratch);
     /* Pass two for one row, and its last step alone. It replaces the row by unnormalised powers in
      * single precision, and by complex amplitudes in 16 bits. */
     oc_row_function *transform_row, *quantise_row;

@@ -72,8 +72,9 @@ static void plan_coset(oc_cpu_plan *plan, uint32_t coset, size_t *next_offset) {
             if (mirror > index)
                 continue;
         }
-        plan->offset_of_output[coset * length + index] = *next_offset;
-        plan->offset_of_row[oc_min_u32(residue, shape.height - residue)] = *next_offset;
+        const uint32_t row = oc_min_u32(residue, shape.height - residue);
+        plan->output_of_row[row] = coset * length + index;
+        plan->offset_of_output[coset * length + index] = plan->offset_of_row[row] = *next_offset;
         *next_offset += plan->row_stride;
     }
 }
@@ -84,6 +85,7 @@ static oc_status plan_columns(oc_cpu_plan *plan) {
     OC_NEW_PAGES(plan->coset_nodes, cosets);
     OC_NEW(plan->offset_of_output, cosets * length);
     OC_NEW(plan->offset_of_row, oc_two_pass_row_count(shape) + 1);
+    OC_NEW(plan->output_of_row, oc_two_pass_row_count(shape));
     OC_NEW(plan->mirror_indices, 2 * length);
     OC_NEW(plan->wrap_turns, shape.coset_count);
     size_t next_offset = 0;
@@ -174,9 +176,28 @@ void oc_cpu_plan_free(oc_cpu_plan *plan) {
     free(plan->row_twists);
     free(plan->offset_of_output);
     free(plan->offset_of_row);
+    free(plan->output_of_row);
     free(plan->mirror_indices);
     free(plan->index_of_column);
     free(plan->bin_of_byte);
+}
+
+static void want_output(uint32_t output, uint64_t *wanted_outputs) {
+    wanted_outputs[output / OC_LEAF_POINTS] |= 1ULL << output % OC_LEAF_POINTS;
+}
+
+void oc_cpu_plan_want_row(const oc_cpu_plan *plan, uint32_t row, uint64_t *wanted_outputs) {
+    const uint32_t output = plan->output_of_row[row], length = 1U << plan->shape.column_log;
+    const uint32_t coset = output / length, index = output % length;
+    want_output(output, wanted_outputs);
+    if (oc_coset_is_paired(plan->shape, coset))
+        want_output(output - index + plan->mirror_indices[(coset != 0) * length + index],
+                    wanted_outputs);
+}
+
+bool oc_cpu_plan_wants_row(const oc_cpu_plan *plan, uint32_t row, const uint64_t *wanted_outputs) {
+    const uint32_t output = plan->output_of_row[row];
+    return wanted_outputs[output / OC_LEAF_POINTS] >> output % OC_LEAF_POINTS & 1;
 }
 
 oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) {
@@ -184,7 +205,9 @@ oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) 
     const uint32_t row_length = 1U << shape.row_log, point_numbers = 2 * plan->passes->lanes;
     const uint32_t filled_rows = shape.wrap_count << shape.column_log;
     OC_TRY(new_numbers(plan, oc_two_pass_row_count(shape) * plan->row_stride, &scratch->rows));
-    OC_TRY(new_numbers(plan, (size_t)filled_rows * point_numbers, &scratch->strip));
+    OC_TRY(new_numbers(plan,
+                       oc_strip_stride(filled_rows) * OC_BAND_BYTES / plan->passes->sample_bytes,
+                       &scratch->band));
     OC_TRY(new_numbers(plan, (size_t)point_numbers << shape.column_log, &scratch->line));
     OC_NEW(scratch->cursors, filled_rows);
     OC_NEW_PAGES(scratch->tiles, (size_t)2 * OC_TILE_LINES * oc_tile_stride(row_length / 2));
@@ -194,7 +217,7 @@ oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) 
 
 void oc_cpu_scratch_free(oc_cpu_scratch *scratch) {
     oc_free_pages(scratch->rows);
-    oc_free_pages(scratch->strip);
+    oc_free_pages(scratch->band);
     oc_free_pages(scratch->line);
     free(scratch->cursors);
     oc_free_pages(scratch->tiles);

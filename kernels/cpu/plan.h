@@ -11,10 +11,13 @@
 
 enum {
     OC_CACHE_LINE_BYTES = 64,
-    OC_LEAF_LOG = 6, /* a line is finished this many levels, and so many points, at a time */
+    OC_BAND_BYTES = 256, /* of each row of samples, which pass one gathers at once */
+    OC_LEAF_LOG = 6,     /* a line is finished this many levels, and so many points, at a time */
     OC_LEAF_POINTS = 1 << OC_LEAF_LOG,
     OC_TILE_LINES = 64, /* rows whose bytes are put in bin order together: a cache line of bins */
 };
+
+#define OC_WHOLE_LEAF UINT64_MAX /* a bit for each of its points */
 
 /* Powers 1 to 3 of each node's twiddle; a node does two levels. The odd length keeps the six arrays
  * in different cache sets. */
@@ -43,6 +46,7 @@ typedef struct {
      * memory's channels. These give the numbers before a row. */
     size_t *offset_of_output; /* by coset and index */
     size_t *offset_of_row;    /* by row, and a valid one past the last */
+    uint32_t *output_of_row;  /* its place in `offset_of_output` */
 
     oc_root_table *roots;   /* without a twist, by index within a level: all levels are alike */
     oc_complex *row_twists; /* `row_log` levels for each row */
@@ -60,7 +64,7 @@ typedef struct {
 
 /* One thread's. What is made for single precision also serves for 16 bits. */
 typedef struct {
-    void *rows, *strip, *line;
+    void *rows, *band, *line;
     oc_row_cursor *cursors;
     oc_node_table *row_nodes;
     uint8_t *tiles; /* one for the rows' lower halves and one for their upper halves */
@@ -73,6 +77,19 @@ oc_status oc_cpu_plan_init(oc_two_pass_shape shape, const oc_cpu_passes *passes,
 void oc_cpu_plan_free(oc_cpu_plan *plan);
 oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch);
 void oc_cpu_scratch_free(oc_cpu_scratch *scratch);
+
+/* Pass one can leave out rows. It then takes this many words, with a bit for each output. */
+static inline size_t oc_wanted_word_count(oc_two_pass_shape shape) {
+    return (size_t)(shape.coset_count / 2 + 1) << (shape.column_log - OC_LEAF_LOG);
+}
+
+void oc_cpu_plan_want_row(const oc_cpu_plan *plan, uint32_t row, uint64_t *wanted_outputs);
+bool oc_cpu_plan_wants_row(const oc_cpu_plan *plan, uint32_t row, const uint64_t *wanted_outputs);
+
+/* In points. It keeps a band's strips in different cache sets. */
+static inline size_t oc_strip_stride(uint32_t filled_rows) {
+    return filled_rows + 2;
+}
 
 static inline size_t oc_tile_stride(uint32_t column_count) {
     return column_count + OC_CACHE_LINE_BYTES;

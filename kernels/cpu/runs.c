@@ -48,10 +48,14 @@ static double range_sum(const float *series, int64_t from, int64_t to) {
 float oc_resampled_mean(const oc_resampling *resampling) {
     if (resampling->length == 0)
         return 0;
+    enum { RUNS_AHEAD = 16 }; /* each of those samples comes from main memory */
     double sum = resampling->series_sum;
     int64_t start = 0, next_source = 0;
     for (uint32_t index = 0; index < resampling->run_count; index++) {
         const oc_run run = resampling->runs[index];
+        const oc_run later =
+            resampling->runs[oc_min_u32(index + RUNS_AHEAD, resampling->run_count - 1)];
+        __builtin_prefetch(resampling->series + later.end + later.shift);
         sum -= range_sum(resampling->series, next_source, start + run.shift);
         start = run.end;
         next_source = start + run.shift;

@@ -47,7 +47,7 @@ oc_status oc_cpu_spectrum_init(oc_cpu_transform *transform, oc_cpu_spectrum *spe
     OC_NEW_PAGES(spectrum->bytes,
                  sizes->band.harmonic_end + OC_TILE_LINES + 2 * OC_LONG_SCREEN_BLOCK);
     if (transform->is_two_pass) {
-        OC_NEW(spectrum->is_row_wanted, oc_two_pass_row_count(transform->float_plan.shape));
+        OC_NEW(spectrum->wanted_outputs, oc_wanted_word_count(transform->float_plan.shape));
         return oc_cpu_scratch_init(&transform->float_plan, &spectrum->scratch);
     }
     OC_NEW_PAGES(spectrum->padded, sizes->fft_length);
@@ -59,7 +59,7 @@ oc_status oc_cpu_spectrum_init(oc_cpu_transform *transform, oc_cpu_spectrum *spe
 
 void oc_cpu_spectrum_free(oc_cpu_spectrum *spectrum) {
     oc_cpu_scratch_free(&spectrum->scratch);
-    free(spectrum->is_row_wanted);
+    free(spectrum->wanted_outputs);
     oc_free_pages(spectrum->padded);
     oc_free_pages(spectrum->amplitudes);
     oc_free_pages(spectrum->bytes);
@@ -137,7 +137,8 @@ static oc_status compute_with_library(oc_cpu_spectrum *spectrum, const oc_resamp
 }
 
 /* Starts a spectrum in single precision, with the first of its two passes if it has them. */
-static void start_in_float(oc_cpu_spectrum *spectrum, const oc_resampling *resampling) {
+static void start_in_float(oc_cpu_spectrum *spectrum, const oc_resampling *resampling,
+                           const uint64_t *wanted_outputs) {
     const oc_cpu_transform *transform = spectrum->transform;
     spectrum->plan = transform->is_two_pass ? &transform->float_plan : NULL;
     spectrum->normalisation = (float)(1.0 / transform->sizes.fft_length);
@@ -145,12 +146,12 @@ static void start_in_float(oc_cpu_spectrum *spectrum, const oc_resampling *resam
     if (spectrum->plan)
         spectrum->plan->passes->transform_columns(
             spectrum->plan, resampling, (oc_samples){resampling->series, resampling->mean},
-            &spectrum->scratch);
+            wanted_outputs, &spectrum->scratch);
 }
 
 oc_status oc_cpu_spectrum_compute(oc_cpu_spectrum *spectrum, const oc_resampling *resampling,
                                   float scale, oc_stage_times *times, double *since_seconds) {
-    start_in_float(spectrum, resampling);
+    start_in_float(spectrum, resampling, NULL);
     if (!spectrum->plan) {
         OC_TRY(compute_with_library(spectrum, resampling));
         oc_stage_lap(times, "transform", since_seconds);
@@ -177,28 +178,29 @@ bool oc_cpu_spectrum_estimate(oc_cpu_spectrum *spectrum, const oc_int16_series *
     spectrum->scale = byte_scale / spectrum->normalisation;
     spectrum->byte_shortfall = 32768 * spectrum->normalisation;
     const bool is_in_range = plan->passes->transform_columns(
-        plan, resampling, (oc_samples){series->values, 0}, &spectrum->scratch);
+        plan, resampling, (oc_samples){series->values, 0}, NULL, &spectrum->scratch);
     oc_stage_lap(times, "columns", since_seconds);
     return is_in_range &&
            visit_rows(spectrum, plan->passes->transform_row, byte_scale, times, since_seconds);
 }
 
 void oc_cpu_spectrum_want(oc_cpu_spectrum *spectrum, uint32_t bin) {
-    spectrum->is_row_wanted[oc_position_of_bin(spectrum->plan->shape, bin).row] = true;
+    const oc_cpu_plan *plan = &spectrum->transform->float_plan;
+    oc_cpu_plan_want_row(plan, oc_position_of_bin(plan->shape, bin).row, spectrum->wanted_outputs);
 }
 
 float oc_cpu_spectrum_compute_wanted(oc_cpu_spectrum *spectrum, const oc_resampling *resampling) {
-    start_in_float(spectrum, resampling);
+    start_in_float(spectrum, resampling, spectrum->wanted_outputs);
     const oc_cpu_plan *plan = &spectrum->transform->float_plan;
     const oc_row_bytes unused = {{spectrum->scratch.tiles, spectrum->scratch.tiles}, 0};
     const uint32_t row_count = oc_two_pass_row_count(plan->shape);
     uint32_t wanted_count = 0;
     for (uint32_t row = 0; row < row_count; row++) {
-        if (spectrum->is_row_wanted[row]) {
+        if (oc_cpu_plan_wants_row(plan, row, spectrum->wanted_outputs)) {
             plan->passes->transform_row(plan, row, &spectrum->scratch, unused);
-            spectrum->is_row_wanted[row] = false;
             wanted_count++;
         }
     }
+    memset(spectrum->wanted_outputs, 0, oc_wanted_word_count(plan->shape) * sizeof(uint64_t));
     return (float)wanted_count / (float)row_count;
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const oc_cpu_transform *transform;
     oc_cpu_scratch scratch; /* for the two-pass FFT */
-    bool *is_row_wanted;
+    uint64_t *wanted_outputs;
     float *padded; /* for FFTW: its input, and then the powers */
     oc_complex *amplitudes;
     uint8_t *bytes;

@@ -3,7 +3,13 @@
 #include "demod/integers.h"
 #include "kernels/cpu/simd/line.h"
 
-enum { STRIP_COLUMNS = 2 * OC_LANES, PREFETCH_COLUMNS = 2 * STRIP_COLUMNS };
+/* Each row of samples is on a page of its own, and a system with small pages cannot keep so many
+ * at hand. So several strips, a band, are gathered at each visit to a row. */
+enum {
+    STRIP_COLUMNS = 2 * OC_LANES,
+    BAND_STRIPS = OC_BAND_BYTES / sizeof(oc_point),
+    BAND_COLUMNS = BAND_STRIPS * STRIP_COLUMNS,
+};
 
 typedef struct {
     oc_two_pass_shape shape;
@@ -11,9 +17,10 @@ typedef struct {
     const oc_resampling *resampling;
     oc_samples samples;
     oc_row_cursor *cursors;
-    oc_point *strip; /* the left vector as `re`, the right one as `im` */
+    oc_point *band, *strip; /* the left vector as `re`, the right one as `im` */
     oc_point *line;
     oc_sample *rows;
+    const uint64_t *wanted_outputs;
     uint32_t filled_rows, column;
 
     uint32_t coset;
@@ -33,29 +40,34 @@ static void aim_cursor(const column_pass *pass, uint32_t row, uint32_t run) {
     }
 }
 
-/* For a row whose part of the strip holds the end of a run, or padding. */
+/* For a row whose part of the band holds the end of a run, or padding. */
 static void gather_by_runs(const column_pass *pass, uint32_t row) {
     const oc_resampling *resampling = pass->resampling;
     const uint32_t first = (row << pass->shape.row_log) + pass->column;
-    oc_sample values[STRIP_COLUMNS];
+    oc_sample values[BAND_COLUMNS];
     aim_cursor(pass, row,
-               oc_copy_resampled(resampling, pass->cursors[row].run, first, STRIP_COLUMNS,
+               oc_copy_resampled(resampling, pass->cursors[row].run, first, BAND_COLUMNS,
                                  pass->samples.values, sizeof *values, values));
-    for (uint32_t k = 0; k < STRIP_COLUMNS && first + k < resampling->length; k++)
+    for (uint32_t k = 0; k < BAND_COLUMNS && first + k < resampling->length; k++)
         values[k] = (oc_sample)(values[k] - (oc_sample)pass->samples.mean);
-    memcpy(&pass->strip[row], values, sizeof values);
+    for (size_t strip = 0; strip < BAND_STRIPS; strip++)
+        memcpy(&pass->band[strip * oc_strip_stride(pass->filled_rows) + row],
+               values + strip * STRIP_COLUMNS, sizeof(oc_point));
 }
 
-static void gather_strip(const column_pass *pass) {
+static void gather_band(const column_pass *pass) {
     const oc_real mean = oc_splat((oc_sample)pass->samples.mean);
     const uint32_t column = pass->column, filled_rows = pass->filled_rows;
     const oc_row_cursor *cursors = pass->cursors;
-    oc_point *strip = pass->strip;
+    oc_point *band = pass->band;
     for (uint32_t row = 0; row < filled_rows; row++) {
-        if (column + STRIP_COLUMNS <= cursors[row].columns_in_run) {
+        if (column + BAND_COLUMNS <= cursors[row].columns_in_run) {
             const oc_sample *source = (const oc_sample *)cursors[row].source + column;
-            strip[row].re = oc_load_unaligned(source) - mean;
-            strip[row].im = oc_load_unaligned(source + OC_LANES) - mean;
+            OC_UNROLL
+            for (size_t strip = 0; strip < BAND_STRIPS; strip++, source += STRIP_COLUMNS)
+                oc_store_point(&band[strip * oc_strip_stride(filled_rows) + row],
+                               oc_make_point(oc_load_unaligned(source) - mean,
+                                             oc_load_unaligned(source + OC_LANES) - mean));
         } else {
             gather_by_runs(pass, row);
         }
@@ -69,13 +81,18 @@ typedef struct {
     const size_t *row_offsets;
     const oc_row_cursor *cursors;
     size_t prefetch_column;
-    uint32_t prefetch_row, last_row, rows_per_prefetch;
+    uint32_t prefetch, end_prefetch, count;
 } destination;
 
-OC_INLINE void prefetch_samples(destination *to) {
-    for (uint32_t k = 0; k < to->rows_per_prefetch && to->prefetch_row <= to->last_row; k++)
-        oc_prefetch_bytes((const oc_sample *)to->cursors[to->prefetch_row++].source +
-                              to->prefetch_column,
+/* The streamed results of a leaf fill the processor's queue to memory, so this keeps to the step
+ * that is furthest from them. */
+OC_INLINE void prefetch_samples(void *context, size_t block_points) {
+    destination *to = context;
+    if (block_points != 16)
+        return;
+    for (uint32_t k = 0; k < to->count && to->prefetch < to->end_prefetch; k++, to->prefetch++)
+        oc_prefetch_bytes((const oc_sample *)to->cursors[to->prefetch / BAND_STRIPS].source +
+                              to->prefetch_column + to->prefetch % BAND_STRIPS * STRIP_COLUMNS,
                           sizeof(oc_point));
 }
 
@@ -88,16 +105,10 @@ OC_INLINE void stream_point(oc_sample *to, oc_point point) {
 OC_INLINE void emit_four(void *context, oc_point *line, size_t first, const oc_point *results) {
     destination *to = context;
     (void)line;
-    prefetch_samples(to);
     OC_UNROLL
     for (size_t k = 0; k < 4; k++)
         stream_point(to->in_row_0 + to->row_offsets[first + k],
                      oc_make_point(results[k].re, k % 2 ? -results[k].im : results[k].im));
-}
-
-OC_INLINE void keep_four(void *context, oc_point *line, size_t first, const oc_point *results) {
-    prefetch_samples(context);
-    oc_store_four(line + first, 1, results);
 }
 
 OC_INLINE void emit_pair(destination to, const oc_point *line, size_t index, size_t mirror_index,
@@ -111,29 +122,59 @@ OC_INLINE void emit_pair(destination to, const oc_point *line, size_t index, siz
 
 /* Each pair of mirror images goes out with the later of its two leaves. */
 OC_INLINE void emit_pairs(destination to, const oc_point *line, size_t first,
-                          const uint32_t *mirror_indices) {
+                          const uint32_t *mirror_indices, uint64_t wanted) {
     const size_t first_mirror = mirror_indices[first];
-    if (first_mirror < first) {
+    if (first_mirror < first && wanted == OC_WHOLE_LEAF) {
         for (size_t k = 0; k < OC_LEAF_POINTS; k += 2) {
             emit_pair(to, line, first + k, first_mirror - k, false);
             emit_pair(to, line, first + k + 1, first_mirror - k - 1, true);
         }
     } else if (first_mirror < first + OC_LEAF_POINTS) {
-        for (size_t index = first; index < first + OC_LEAF_POINTS; index++)
+        for (; wanted; wanted &= wanted - 1) {
+            const size_t index = first + (size_t)__builtin_ctzll(wanted);
             if (mirror_indices[index] <= index)
                 emit_pair(to, line, index, mirror_indices[index], index % 2);
+        }
     }
 }
 
+/* The screen always wants every output, and the compiler then drops the tests. */
+OC_INLINE uint64_t wanted_in_leaf(const column_pass *pass, size_t first) {
+    if (sizeof(oc_sample) != sizeof(float) || !pass->wanted_outputs)
+        return OC_WHOLE_LEAF;
+    const size_t output = ((size_t)pass->coset << pass->shape.column_log) + first;
+    return pass->wanted_outputs[output / OC_LEAF_POINTS];
+}
+
+/* The rows take turns to prefetch in the page after the one that they are writing. */
+static void look_up_pages(const column_pass *pass) {
+    enum {
+        PAGE_COLUMNS = OC_SMALL_PAGE_BYTES / (2 * sizeof(oc_sample)),
+        PAGE_STRIPS = PAGE_COLUMNS / STRIP_COLUMNS
+    };
+    const size_t row_count = oc_two_pass_row_count(pass->shape), stride = pass->plan->row_stride;
+    const oc_sample *ahead = pass->rows + (size_t)2 * (pass->column + PAGE_COLUMNS);
+    for (size_t row = pass->column / STRIP_COLUMNS % PAGE_STRIPS; row < row_count;
+         row += PAGE_STRIPS)
+        oc_prefetch_bytes(ahead + row * stride, 1);
+}
+
+static bool wants_coset(const column_pass *pass) {
+    uint64_t wanted = 0;
+    for (size_t first = 0; first < (size_t)1 << pass->shape.column_log; first += OC_LEAF_POINTS)
+        wanted |= wanted_in_leaf(pass, first);
+    return wanted != 0;
+}
+
 static destination destination_of(const column_pass *pass, size_t side) {
-    return (destination){pass->rows + (size_t)2 * pass->column + side * STRIP_COLUMNS,
-                         pass->plan->offset_of_output +
-                             ((size_t)pass->coset << pass->shape.column_log),
-                         pass->cursors,
-                         pass->column + PREFETCH_COLUMNS,
-                         pass->next_prefetch,
-                         pass->filled_rows - 1,
-                         pass->prefetches_per_leaf};
+    return (destination){
+        pass->rows + (size_t)2 * pass->column + side * STRIP_COLUMNS,
+        pass->plan->offset_of_output + ((size_t)pass->coset << pass->shape.column_log),
+        pass->cursors,
+        (pass->column | (BAND_COLUMNS - 1)) + 1 + OC_CACHE_LINE_BYTES / sizeof(oc_sample),
+        pass->next_prefetch,
+        pass->filled_rows * BAND_STRIPS,
+        pass->prefetches_per_leaf};
 }
 
 static void transform_paired(column_pass *pass) {
@@ -155,10 +196,12 @@ static void transform_paired(column_pass *pass) {
     destination to = destination_of(pass, 0);
     const uint32_t *mirror_indices = pass->plan->mirror_indices + (pass->coset != 0) * length;
     for (size_t first = 0; first < length; first += OC_LEAF_POINTS) {
-        oc_finish_leaf(line, length_log, first, nodes, keep_four, &to, NULL);
-        emit_pairs(to, line, first, mirror_indices);
+        const uint64_t wanted = wanted_in_leaf(pass, first);
+        oc_finish_leaf(line, length_log, first, nodes, wanted, oc_keep_four,
+                       (oc_prefetcher){prefetch_samples, &to});
+        emit_pairs(to, line, first, mirror_indices, wanted);
     }
-    pass->next_prefetch = to.prefetch_row;
+    pass->next_prefetch = to.prefetch;
 }
 
 static void wrap_single(const column_pass *pass, const oc_point *samples) {
@@ -194,13 +237,15 @@ static void transform_single(column_pass *pass, size_t side) {
     }
     destination to = destination_of(pass, side);
     for (size_t first = 0; first < (size_t)1 << length_log; first += OC_LEAF_POINTS) {
-        oc_finish_leaf(line, length_log, first, nodes, emit_four, &to, NULL);
+        oc_finish_leaf(line, length_log, first, nodes, wanted_in_leaf(pass, first), emit_four,
+                       (oc_prefetcher){prefetch_samples, &to});
     }
-    pass->next_prefetch = to.prefetch_row;
+    pass->next_prefetch = to.prefetch;
 }
 
 bool oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampling,
-                          oc_samples samples, oc_cpu_scratch *scratch) {
+                          oc_samples samples, const uint64_t *wanted_outputs,
+                          oc_cpu_scratch *scratch) {
     const oc_two_pass_shape shape = plan->shape;
     column_pass pass = {
         .shape = shape,
@@ -208,19 +253,31 @@ bool oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampli
         .resampling = resampling,
         .samples = samples,
         .cursors = scratch->cursors,
-        .strip = (oc_point *)scratch->strip,
+        .band = (oc_point *)scratch->band,
         .line = (oc_point *)scratch->line,
         .rows = scratch->rows,
+        .wanted_outputs = wanted_outputs,
         .filled_rows = shape.wrap_count << shape.column_log,
-        .prefetches_per_leaf = oc_divide_up(4 * shape.wrap_count, shape.coset_count),
         .is_in_range = true,
     };
+    uint32_t line_count = 0;
+    for (; pass.coset <= shape.coset_count / 2; pass.coset++)
+        line_count += wants_coset(&pass) * (oc_coset_is_paired(shape, pass.coset) ? 1U : 2U);
+    pass.prefetches_per_leaf = oc_divide_up(4 * shape.wrap_count, oc_max_u32(line_count, 1));
     for (uint32_t row = 0; row < pass.filled_rows; row++)
         aim_cursor(&pass, row, oc_run_holding(resampling, row << shape.row_log));
     for (; pass.column < 1U << shape.row_log && pass.is_in_range; pass.column += STRIP_COLUMNS) {
-        gather_strip(&pass);
-        pass.next_prefetch = 0;
+        const uint32_t strip = pass.column / STRIP_COLUMNS % BAND_STRIPS;
+        if (strip == 0) {
+            gather_band(&pass);
+            pass.next_prefetch = 0;
+        }
+        if (!wanted_outputs)
+            look_up_pages(&pass);
+        pass.strip = pass.band + strip * oc_strip_stride(pass.filled_rows);
         for (pass.coset = 0; pass.coset <= shape.coset_count / 2; pass.coset++) {
+            if (!wants_coset(&pass))
+                continue;
             if (oc_coset_is_paired(shape, pass.coset)) {
                 transform_paired(&pass);
             } else {

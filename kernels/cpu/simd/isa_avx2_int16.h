@@ -3,6 +3,7 @@
 
 enum { OC_LANES_LOG = 4 };
 typedef uint16_t oc_real __attribute__((vector_size(32), may_alias));
+#define OC_IN_VECTOR_REGISTER(value) "+x"(value)
 
 /* The loads exchange the halves, which leaves a square of 8 by 8 within each half. */
 OC_INLINE void oc_load_transposed(const oc_real *from, oc_real *to) {

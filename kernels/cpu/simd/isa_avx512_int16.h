@@ -3,6 +3,7 @@
 
 enum { OC_LANES_LOG = 5 };
 typedef uint16_t oc_real __attribute__((vector_size(64), may_alias));
+#define OC_IN_VECTOR_REGISTER(value) "+v"(value)
 
 /* The loads exchange the quarters, which leaves a square of 8 by 8 within each quarter. */
 OC_INLINE void oc_load_transposed(const oc_real *from, oc_real *to) {

@@ -3,6 +3,7 @@
 
 enum { OC_LANES_LOG = 3 };
 typedef uint16_t oc_real __attribute__((vector_size(16), may_alias));
+#define OC_IN_VECTOR_REGISTER(value) "+w"(value)
 
 /* Zipping the first half of the vectors with the second, once for each bit of a lane's number. */
 OC_INLINE void oc_load_transposed(const oc_real *from, oc_real *to) {

@@ -65,7 +65,7 @@ OC_INLINE void oc_radix_4(oc_point *p, const oc_node *node, bool is_real) {
         p[1] = oc_multiply(w, p[1]);
         oc_butterfly_in_range(&p[1], &p[3], cube);
     }
-    const oc_point a = p[0], b = p[1], c = p[2], d = p[3];
+    const oc_point a = p[0], b = p[1], c = p[2], d = oc_as_computed(p[3]);
     p[0] = oc_make_point(a.re + b.re, a.im + b.im);
     p[1] = oc_make_point(a.re - b.re, a.im - b.im);
     p[2] = oc_make_point(c.re + d.im, c.im - d.re);
@@ -96,21 +96,23 @@ OC_INLINE void oc_store_four(oc_point *to, size_t stride, const oc_point *points
         oc_store_point(&to[k * stride], points[k]);
 }
 
-/* Prefetches one point and moves on, unless `upcoming` is NULL. Memory keeps up only if such
- * requests are spread evenly over the arithmetic. */
-OC_INLINE void oc_prefetch_point(const oc_point **upcoming) {
-    if (!upcoming)
-        return;
-    oc_prefetch_bytes(*upcoming, sizeof **upcoming);
-    ++*upcoming;
-}
+/* Memory keeps up only if requests are spread evenly over the arithmetic. So the caller gives a
+ * function that makes a few, which is called for each butterfly of four with the size of its block.
+ */
+typedef struct {
+    void (*prefetch)(void *context, size_t block_points);
+    void *context;
+} oc_prefetcher;
+
+#define OC_NO_PREFETCH ((oc_prefetcher){0})
 
 /* Two levels of the tree from `node`, whose block is four strides long. It adds the
  * inputs to `energy`, unless that is NULL. */
 OC_INLINE void oc_step_4(const oc_point *from, bool is_real, oc_point *to, size_t stride,
-                         oc_node node, const oc_point **upcoming, oc_real *energy) {
+                         oc_node node, oc_prefetcher ahead, oc_real *energy) {
     for (size_t index = 0; index < stride; index++) {
-        oc_prefetch_point(upcoming);
+        if (ahead.prefetch)
+            ahead.prefetch(ahead.context, 4 * stride);
         oc_point points[4];
         oc_load_points(from + index, stride, 4, is_real, points);
         if (energy)
@@ -158,11 +160,11 @@ OC_INLINE float oc_start_line(const oc_point *input, bool is_real, oc_point *lin
         oc_step_8(input, is_real, line, (size_t)1 << (length_log - 3), nodes, root_gain, &energy);
     else
         oc_step_4(input, is_real, line, (size_t)1 << (length_log - 2),
-                  oc_load_root(nodes, root_gain), NULL, &energy);
+                  oc_load_root(nodes, root_gain), OC_NO_PREFETCH, &energy);
     return oc_largest_energy(energy, (size_t)2 << length_log, oc_gain_of_levels(2) / root_gain);
 }
 
-/* Takes the four results from place `first` on. */
+/* Takes the four results from place `first` on. It shares the prefetcher's context. */
 typedef void oc_four_function(void *context, oc_point *line, size_t first, const oc_point *results);
 
 OC_INLINE void oc_keep_four(void *context, oc_point *line, size_t first, const oc_point *results) {
@@ -170,32 +172,39 @@ OC_INLINE void oc_keep_four(void *context, oc_point *line, size_t first, const o
     oc_store_four(line + first, 1, results);
 }
 
+OC_INLINE bool oc_wants_any(uint64_t wanted, size_t first, size_t count) {
+    return wanted == OC_WHOLE_LEAF || (wanted >> first & ((1U << count) - 1));
+}
+
 /* Finishes the leaf from place `first` on; the leaves before it are finished. Within a leaf it goes
- * level by level, which gives the processor many independent butterflies. It prefetches
- * three quarters of a leaf from `*upcoming`. */
+ * level by level, which gives the processor many independent butterflies. `wanted` has a bit for
+ * each of the leaf's places, and the butterflies that lead to no wanted place are left out. */
 OC_INLINE void oc_finish_leaf(oc_point *line, uint32_t length_log, size_t first,
-                              const oc_node_table *nodes, oc_four_function *take_four,
-                              void *context, const oc_point **upcoming) {
+                              const oc_node_table *nodes, uint64_t wanted,
+                              oc_four_function *take_four, oc_prefetcher ahead) {
     const size_t heap_index = ((size_t)1 << length_log) + first;
     const uint32_t block_log = length_log - 2 - length_log % 2;
     const uint32_t starting_log = (uint32_t)__builtin_ctzll(first | 1ULL << block_log) & ~1U;
     oc_point *leaf = line + first;
     for (uint32_t size_log = starting_log; size_log > OC_LEAF_LOG; size_log -= 2)
         oc_step_4(leaf, false, leaf, (size_t)1 << (size_log - 2),
-                  oc_load_node(nodes, heap_index >> size_log), NULL, NULL);
-    if (starting_log >= OC_LEAF_LOG)
+                  oc_load_node(nodes, heap_index >> size_log), OC_NO_PREFETCH, NULL);
+    if (starting_log >= OC_LEAF_LOG && wanted)
         oc_step_4(leaf, false, leaf, OC_LEAF_POINTS / 4,
-                  oc_load_node(nodes, heap_index >> OC_LEAF_LOG), upcoming, NULL);
+                  oc_load_node(nodes, heap_index >> OC_LEAF_LOG), ahead, NULL);
     for (size_t index = 0; index < OC_LEAF_POINTS; index += 16)
-        oc_step_4(leaf + index, false, leaf + index, 4,
-                  oc_load_node(nodes, (heap_index + index) / 16), upcoming, NULL);
+        if (oc_wants_any(wanted, index, 16))
+            oc_step_4(leaf + index, false, leaf + index, 4,
+                      oc_load_node(nodes, (heap_index + index) / 16), ahead, NULL);
     for (size_t index = 0; index < OC_LEAF_POINTS; index += 4) {
+        if (!oc_wants_any(wanted, index, 4))
+            continue;
         const oc_node node = oc_load_node(nodes, (heap_index + index) / 4);
         oc_point points[4];
-        oc_prefetch_point(upcoming);
+        ahead.prefetch(ahead.context, 4);
         oc_load_points(leaf + index, 1, 4, false, points);
         oc_radix_4(points, &node, false);
-        take_four(context, line, first + index, points);
+        take_four(ahead.context, line, first + index, points);
     }
     oc_end_step();
 }

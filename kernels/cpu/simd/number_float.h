@@ -20,6 +20,7 @@ OC_INLINE float oc_gain_of_levels(uint32_t level_count) {
 static const float oc_twist_gain = 1, oc_series_gain = 1;
 
 #define oc_butterfly_in_range oc_butterfly
+#define oc_as_computed(point) (point)
 
 OC_INLINE void oc_add_energy(oc_real *energy, oc_real value) {
     (void)energy, (void)value;

@@ -6,6 +6,7 @@
  *   oc_multiply_rounded(a, b)                    a * b / 32768, with halves rounded up
  *   oc_add_clamped(a, b), oc_subtract_clamped()  as signed numbers, stopping at their limits
  *   oc_add_unsigned(a, b), oc_larger_unsigned()  as unsigned numbers, and the sum stops too
+ *   OC_IN_VECTOR_REGISTER(a)                     names a vector to an `asm` statement
  *   oc_pack_two(a, b, bytes)                     clamps values of 0 to 32767 to bytes */
 typedef int16_t oc_sample;
 
@@ -47,20 +48,43 @@ static const float oc_twist_gain = 1 - 3e-4f;
 #define OC_HALF_OF(a, sign, b)                                                                     \
     (OC_TIMES(a, oc_splat(16384)) - OC_TIMES(b, oc_splat(0 - (sign 16384))))
 // NOLINTEND(bugprone-macro-parentheses)
+#define OC_OWN_VALUE oc_point
 #include "kernels/device/twisted_dft.h"
 
-/* A value that is clamped here leaves one of its outputs at full scale, where it is noticed. */
-OC_INLINE void oc_butterfly(oc_point *a, oc_point *b, oc_point w) {
-    const oc_real re = oc_subtract_clamped(OC_TIMES(w.re, b->re), OC_TIMES(w.im, b->im));
-    const oc_real im = oc_add_clamped(OC_TIMES(w.re, b->im), OC_TIMES(w.im, b->re));
-    *b = oc_make_point(oc_subtract_clamped(a->re, re), oc_subtract_clamped(a->im, im));
-    *a = oc_make_point(oc_add_clamped(a->re, re), oc_add_clamped(a->im, im));
+/* The compiler would rewrite a - (b - c) as a + (c - b), and so subtract twice in a butterfly. */
+OC_INLINE oc_point oc_as_computed(oc_point point) {
+    __asm__("" : OC_IN_VECTOR_REGISTER(point.re), OC_IN_VECTOR_REGISTER(point.im));
+    return point;
 }
 
 OC_INLINE void oc_butterfly_in_range(oc_point *a, oc_point *b, oc_point w) {
-    const oc_point turned = oc_multiply(w, *b);
+    const oc_point turned = oc_as_computed(oc_multiply(w, *b));
     *b = oc_make_point(a->re - turned.re, a->im - turned.im);
     *a = oc_make_point(a->re + turned.re, a->im + turned.im);
+}
+
+/* Whether values stay in range after so many of the levels within a vector. Those take all their
+ * gain at once, and each of them can double a value. */
+OC_INLINE bool oc_stays_in_range(int level_count) {
+    return oc_gain_of_levels(OC_LANES_LOG) * (float)(1 << level_count) < 1;
+}
+
+/* For the levels within a vector, of which `level` 0 is the second. A value that is clamped here
+ * leaves one of its outputs at full scale, where it is noticed. */
+OC_INLINE void oc_block_butterfly(oc_point *a, oc_point *b, oc_point first, int level, int block) {
+    const oc_point w = oc_block_twiddle(first, block);
+    if (oc_stays_in_range(level + 2)) {
+        oc_butterfly_in_range(a, b, w);
+        return;
+    }
+    const oc_point turned =
+        oc_stays_in_range(level + 1)
+            ? oc_multiply(w, *b)
+            : oc_make_point(oc_subtract_clamped(OC_TIMES(w.re, b->re), OC_TIMES(w.im, b->im)),
+                            oc_add_clamped(OC_TIMES(w.re, b->im), OC_TIMES(w.im, b->re)));
+    *b =
+        oc_make_point(oc_subtract_clamped(a->re, turned.re), oc_subtract_clamped(a->im, turned.im));
+    *a = oc_make_point(oc_add_clamped(a->re, turned.re), oc_add_clamped(a->im, turned.im));
 }
 
 OC_INLINE void oc_add_energy(oc_real *energy, oc_real value) {

@@ -40,7 +40,8 @@ OC_INLINE void split_square(const row_pass *pass, const oc_point *vectors, size_
     oc_load_transposed(&vectors->im, im);
     OC_UNROLL
     for (int k = 0; k < HALF_LANES; k++)
-        turned[k] = oc_multiply(w, oc_make_point(re[HALF_LANES + k], im[HALF_LANES + k]));
+        turned[k] =
+            oc_as_computed(oc_multiply(w, oc_make_point(re[HALF_LANES + k], im[HALF_LANES + k])));
     oc_end_step();
     oc_load_transposed(&vectors->re, re);
     OC_UNROLL
@@ -80,6 +81,13 @@ OC_INLINE void finish_square(const row_pass *pass, const oc_point *halves, size_
     }
 }
 
+OC_INLINE void prefetch_point(void *context, size_t block_points) {
+    const oc_point **upcoming = context;
+    (void)block_points;
+    oc_prefetch_bytes(*upcoming, sizeof **upcoming);
+    ++*upcoming;
+}
+
 OC_INLINE void finish_squares(const row_pass *pass, const oc_point *leaf, size_t first,
                               oc_output *outputs, const oc_point **upcoming) {
     oc_point halves[OC_LEAF_POINTS];
@@ -88,7 +96,7 @@ OC_INLINE void finish_squares(const row_pass *pass, const oc_point *leaf, size_t
     for (size_t start = 0; start < OC_LEAF_POINTS; start += OC_LANES) {
         OC_UNROLL
         for (int k = 0; k < OC_LANES / 4; k++)
-            oc_prefetch_point(upcoming);
+            prefetch_point(upcoming, OC_LANES);
         finish_square(pass, halves + start, (first + start) / OC_LANES, outputs + start / 2);
     }
 }
@@ -135,12 +143,15 @@ oc_row_range oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scra
 
     oc_point *line = line_of(plan, row, scratch);
     const oc_point *next_line = line_of(plan, row + 1, scratch);
+    for (size_t byte = 0; byte < sizeof *line << vectors_log; byte += OC_SMALL_PAGE_BYTES)
+        oc_prefetch_bytes((const char *)next_line + byte, 1);
     const float energy = oc_start_line(line, false, line, vectors_log, nodes, oc_gain_of_levels(2));
     oc_real largest = {0};
     for (size_t first = 0; first < (size_t)1 << vectors_log; first += OC_LEAF_POINTS) {
         oc_output *outputs = (oc_output *)line + first; /* over values that are used up */
         const oc_point *upcoming = next_line + first;
-        oc_finish_leaf(line, vectors_log, first, nodes, oc_keep_four, NULL, &upcoming);
+        oc_finish_leaf(line, vectors_log, first, nodes, OC_WHOLE_LEAF, oc_keep_four,
+                       (oc_prefetcher){prefetch_point, &upcoming});
         finish_squares(&pass, line + first, first, outputs, &upcoming);
         quantise_leaf(outputs, first, bytes, &largest);
     }

@@ -24,6 +24,7 @@
  *   oc_series_gain                  the same for the step that takes the series' own samples
  *   oc_twist_gain                   the factor for a twiddle from which others are computed
  *   oc_butterfly_in_range(a, b, w)  oc_butterfly() for values that cannot overflow
+ *   oc_as_computed(point)           keeps the compiler from rearranging its sums
  *   oc_add_energy(energy, value)    adds a square to each lane's sum
  *   oc_largest_energy(energy, n, r) the largest such sum, or infinity if it risks an overflow
  *   oc_output, oc_output_of(point)  what is kept of a bin
@@ -48,7 +49,8 @@ enum { OC_LANES = 1 << OC_LANES_LOG };
 /* kernels.h describes these. */
 void oc_find_runs(oc_float_map map, const oc_sine_table *table, oc_resampling *resampling);
 bool oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampling,
-                          oc_samples samples, oc_cpu_scratch *scratch);
+                          oc_samples samples, const uint64_t *wanted_outputs,
+                          oc_cpu_scratch *scratch);
 oc_row_range oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
                               oc_row_bytes bytes);
 oc_row_range oc_quantise_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
@@ -82,5 +84,9 @@ OC_INLINE void oc_prefetch_bytes(const void *address, size_t count) {
     for (size_t byte = 0; byte < count; byte += OC_CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)address + byte, 0, 2);
 }
+
+/* Looking up a small page stalls a load or a store for hundreds of cycles, but not a prefetch. So
+ * the passes prefetch once in each page well ahead, for systems without huge pages. */
+enum { OC_SMALL_PAGE_BYTES = 4096 };
 
 #endif

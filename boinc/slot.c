@@ -10,7 +10,7 @@
 #include "kernels/cpu/cpu.h"
 #include "wrappers/log.h"
 #include "wrappers/os/clock.h"
-#include "wrappers/process/process.h"
+#include "wrappers/process/startup.h"
 
 #include <stdlib.h>
 

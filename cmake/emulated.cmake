@@ -7,5 +7,8 @@ function(add_launcher program)
 endfunction()
 
 add_launcher(orbitcomb)
+if(TARGET orbitcomb-beam)
+  add_launcher(orbitcomb-beam)
+endif()
 add_launcher(orbitcomb-tool)
 add_launcher(orbitcomb-validator)

@@ -66,9 +66,7 @@ struct oc_method {
      * first. */
     oc_status (*select_rows)(const oc_template_peaks *peaks, const oc_sizes *sizes,
                              float false_alarm, oc_row_list *list);
-    /* Adds the changes that rounding could have made to the rows. */
-    oc_status (*add_ties)(const oc_template_peaks *peaks, const oc_sizes *sizes, float false_alarm,
-                          oc_candidates *candidates);
+    bool is_sifted;             /* so that rounding can change which peaks become rows */
     uint32_t most_result_bytes; /* of a part, which lists its whole toplist */
 };
 

@@ -5,6 +5,12 @@
 
 enum { COUNTS_TRIED = 200, GOLDEN_STEPS = 30 };
 
+double oc_events_of_moments(oc_moments moments) {
+    const double count = moments.real_count;
+    const double kurtosis = count * moments.fourths / (moments.squares * moments.squares) - 3;
+    return kurtosis > 5 * sqrt(24 / count) ? count / kurtosis : 0;
+}
+
 double oc_count_events(const float *whitened, uint32_t count) {
     double real_count = 0, squares = 0, fourths = 0;
     for (uint32_t n = 0; n < count; n++) {
@@ -13,8 +19,7 @@ double oc_count_events(const float *whitened, uint32_t count) {
         squares += square;
         fourths += square * square;
     }
-    const double kurtosis = real_count * fourths / (squares * squares) - 3;
-    return kurtosis > 5 * sqrt(24 / real_count) ? real_count / kurtosis : 0;
+    return oc_events_of_moments((oc_moments){real_count, squares, fourths});
 }
 
 /* A sum of h harmonics is Pearson's chi-squared, halved, of a fold into 2 h bins. These are the

@@ -9,6 +9,12 @@
  * It is 0 if the series looks Gaussian. Samples that are 0 are taken for padding. */
 double oc_count_events(const float *whitened, uint32_t count);
 
+/* The same, from the count of the other samples and the sums of their second and fourth powers. */
+typedef struct {
+    double real_count, squares, fourths;
+} oc_moments;
+double oc_events_of_moments(oc_moments moments);
+
 /* By how much the significance of a sum is lower in noise of this many events. */
 double oc_sparse_noise_penalty(double event_count, uint32_t harmonics, double sum);
 

@@ -7,7 +7,9 @@ add_to_library(oc_kernels
   cpu/cpu.c cpu/dispatch.c cpu/int16_margin.c cpu/int16_screen.c cpu/int16_series.c cpu/peaks.c
   cpu/plan.c cpu/runs.c cpu/spectrum.c
   gpu/any_length.c gpu/batches.c gpu/confirmation.c gpu/device.c gpu/gpu.c gpu/inspection.c
-  gpu/peak_search.c gpu/program.c gpu/proof.c gpu/screen.c gpu/series.c gpu/stages.c gpu/workspace.c)
+  gpu/peak_search.c gpu/program.c gpu/proof.c gpu/screen.c gpu/series.c gpu/stages.c gpu/workspace.c
+  gpu/preparation/cleaning.c gpu/preparation/preparation.c gpu/preparation/room.c
+  gpu/preparation/whitening.c)
 
 # Compiles the FFT's passes for one instruction set and number type; further arguments are compiler flags.
 function(add_passes name number)

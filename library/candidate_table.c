@@ -1,6 +1,5 @@
 #include "library/candidate_table.h"
 
-#include "demod/candidates/isolation.h"
 #include "demod/candidates/observed_peaks.h"
 #include "demod/candidates/significance.h"
 #include "demod/sparse_noise.h"
@@ -52,24 +51,32 @@ static oc_status assess_rows(const oc_row_list *list, oc_table_sources sources,
         oc_log(OC_LOG_WARNING,
                "the table ends at its limit of %d rows; a lower --false-alarm leaves fewer",
                OC_MOST_TABLE_ROWS);
-    assessor self = {sources};
+    assessor self = {sources, .at_rest = sources.at_rest};
     if (sources.series && list->count > 0) {
         self.span_s = oc_unpadded_s(sources.series);
         self.trials = *sources.trials;
         if (sources.series->settings.whiten)
             self.trials.event_count =
-                oc_count_events(sources.prepared, sources.series->sizes.sample_count);
+                sources.prepared
+                    ? oc_count_events(sources.prepared, sources.series->sizes.sample_count)
+                    : sources.event_count;
     }
     oc_status status = OC_OK;
     for (uint32_t index = 0; index < list->count && status == OC_OK; index++)
         status = assess_row(&self, &list->rows[index], &(*rows)[index]);
-    oc_free_pages(self.at_rest.amplitudes);
+    if (!sources.at_rest.amplitudes)
+        oc_free_pages(self.at_rest.amplitudes);
     return status;
 }
 
 oc_status oc_assess_search(const oc_row_list *list, const oc_planned_series *series,
                            const oc_trials *trials, oc_engine *engine, oc_assessed_row **rows) {
     *rows = NULL;
+    oc_table_sources lent = {series, trials};
+    if (list->count > 0 && engine->backend->lend_rest_spectrum)
+        OC_TRY(engine->backend->lend_rest_spectrum(engine, &lent.at_rest, &lent.event_count));
+    if (lent.at_rest.amplitudes)
+        return assess_rows(list, lent, rows);
     oc_inspection loaded = {0};
     OC_NEW_PAGES(loaded.series, series->sizes.sample_count);
     oc_status status =

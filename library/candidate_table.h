@@ -4,6 +4,7 @@
 #define OC_CANDIDATE_TABLE_H
 
 #include "demod/candidates/candidates.h"
+#include "demod/candidates/isolation.h"
 #include "demod/search/backend.h"
 #include "demod/trials/trials.h"
 #include "formats/text/data_table.h"
@@ -20,6 +21,9 @@ typedef struct {
     const oc_planned_series *series; /* or NULL, and then so are the others */
     const oc_trials *trials;
     const float *prepared; /* the series as it was searched, after any whitening */
+    /* An engine may lend these in its place. */
+    oc_rest_spectrum at_rest;
+    double event_count;
 } oc_table_sources;
 
 /* Release the table in any case. */

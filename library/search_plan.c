@@ -6,6 +6,7 @@
 #include "formats/lists/bank_file.h"
 #include "formats/lists/zap_file.h"
 #include "formats/results/search_hash.h"
+#include "library/head_start.h"
 #include "library/slow_lengths.h"
 #include "wrappers/log.h"
 #include "wrappers/os/memory.h"
@@ -176,33 +177,70 @@ static oc_status make_or_share_bank(const oc_search_plan *plan, oc_bank_maker *m
     return copy_bank(&maker->bank, member);
 }
 
+/* The follow-up takes its motions from the limits, so the bank has to be of the same kinds. */
+static oc_status read_half_bank(const oc_request *request, oc_bank *bank) {
+    OC_TRY(oc_bank_read(request->bank_path, request->bank_format, bank));
+    bool has_accelerations = false;
+    for (uint32_t id = 0; id < bank->count; id++)
+        has_accelerations |= bank->templates[id].kind == OC_TEMPLATE_ACCELERATION;
+    if (!oc_is_isolated(bank->templates) || bank->count > OC_MAX_TEMPLATES / OC_HALVES ||
+        has_accelerations != oc_wants_accelerations(&request->binaries))
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "%s: with --staged, the bank must be the one that `orbitcomb-tool bank` "
+                       "makes of the same options for half of the data",
+                       request->bank_path);
+    return OC_OK;
+}
+
+static oc_status announce_stages(const oc_staging *staging) {
+    double speed_up;
+    OC_TRY(oc_estimate_staged_speed_up(&staging->binaries, &speed_up));
+    oc_log(OC_LOG_INFO,
+           "Searching in stages, in place of roughly %.0f templates; that should find about %.0f%% "
+           "of their pulsars, at roughly %g times their speed",
+           staging->exhaustive_template_count, 100 * oc_expected_share(staging),
+           oc_round_to_digits(speed_up, 1));
+    return OC_OK;
+}
+
 static oc_status stage_member(const oc_search_plan *plan, oc_bank_maker *maker,
-                              oc_planned_series *member) {
+                              const oc_bank *given, oc_planned_series *member) {
     const oc_request *request = &plan->request;
     member->is_staged = member->owns_bank = true;
+    member->settings.whitens_in_blocks = true; /* which would otherwise take much of the time */
     const oc_status status = oc_plan_staging(
         &member->binaries,
         request->staged_loss != 0 ? request->staged_loss : oc_default_staged_loss,
         &member->settings, &member->sizes, member->observation.unpadded_count, &member->staging);
     if (status != OC_OK)
         return OC_FAIL(status, "%s: %s", member->name, oc_error_message());
-    if (maker->bank.count == 0)
-        oc_log(OC_LOG_INFO,
-               "Searching in stages, in place of roughly %.0f templates; the halves should keep "
-               "%.4g%% of the pulsars that are just significant",
-               member->staging.exhaustive_template_count, 100 * (1 - member->staging.loss));
-    OC_TRY(oc_make_bank(maker, &member->staging.half_binaries, oc_threads_of(&request->engine)));
+    if (maker->bank.count == 0 && member == plan->members)
+        OC_TRY(announce_stages(&member->staging));
+    if (given->count == 0)
+        OC_TRY(
+            oc_make_bank(maker, &member->staging.half_binaries, oc_threads_of(&request->engine)));
+    const oc_bank *bank = given->count > 0 ? given : &maker->bank;
     for (int half = 0; half < OC_HALVES; half++)
-        OC_TRY(oc_bank_append(&member->bank, maker->bank.templates, maker->bank.count));
+        OC_TRY(oc_bank_append(&member->bank, bank->templates, bank->count));
     return OC_OK;
+}
+
+static oc_status stage_members(oc_search_plan *plan, oc_bank_maker *maker) {
+    oc_bank given = {0};
+    oc_status status = plan->request.bank_path ? read_half_bank(&plan->request, &given) : OC_OK;
+    for (uint32_t member = 0; member < plan->member_count && status == OC_OK; member++)
+        status = stage_member(plan, maker, &given, &plan->members[member]);
+    free(given.templates);
+    return status;
 }
 
 static oc_status make_banks(oc_search_plan *plan, oc_bank_maker *maker) {
     for (uint32_t member = 0; member < plan->member_count; member++)
         OC_TRY(complete_binaries(plan, &plan->members[member]));
+    if (plan->request.is_staged)
+        return stage_members(plan, maker);
     for (uint32_t member = 0; member < plan->member_count; member++)
-        OC_TRY((plan->request.is_staged ? stage_member
-                                        : make_or_share_bank)(plan, maker, &plan->members[member]));
+        OC_TRY(make_or_share_bank(plan, maker, &plan->members[member]));
     return OC_OK;
 }
 
@@ -223,7 +261,7 @@ static oc_status open_banks(oc_search_plan *plan, oc_bank_maker *maker) {
     if (request->bank && (request->bank_path || physical))
         return OC_FAIL(OC_ERROR_VALUE, "a bank is given, and --%s asks for another; drop either",
                        physical ? physical : "template-bank-file");
-    if (request->bank_path && physical)
+    if (request->bank_path && physical && !request->is_staged)
         return OC_FAIL(OC_ERROR_VALUE,
                        "--template-bank-file names a bank and --%s asks for a new one; drop either",
                        physical);
@@ -231,7 +269,7 @@ static oc_status open_banks(oc_search_plan *plan, oc_bank_maker *maker) {
         return OC_FAIL(OC_ERROR_VALUE, "--%s needs --staged",
                        request->staged_loss != 0 ? "staged-loss" : "ecc-max");
     if (request->is_staged && !physical)
-        return OC_FAIL(OC_ERROR_VALUE, "--staged needs --pb-min or --acc-max, and takes no bank");
+        return OC_FAIL(OC_ERROR_VALUE, "--staged needs --pb-min or --acc-max, even with a bank");
     if (physical)
         return make_banks(plan, maker);
     OC_TRY(take_given_bank(request, plan->members));
@@ -354,7 +392,9 @@ oc_task oc_planned_task(const oc_search_plan *plan, uint32_t member) {
                      .sizes = planned->sizes,
                      .zaplist = planned->zaplist,
                      .stretches = planned->observation.stretches,
-                     .stretch_count = planned->observation.stretch_count};
+                     .stretch_count = planned->observation.stretch_count,
+                     .is_prepared_on_gpus = planned->is_prepared_on_gpus,
+                     .on_device = planned->on_device};
 }
 
 oc_status oc_read_planned_samples(const oc_search_plan *plan, uint32_t member, float **samples) {
@@ -374,59 +414,20 @@ oc_status oc_read_planned_samples(const oc_search_plan *plan, uint32_t member, f
     return OC_OK;
 }
 
-static oc_status prepare_ahead(const oc_search_plan *plan, uint32_t member, oc_head_start *ahead) {
-    oc_task task = oc_planned_task(plan, member);
-    const float *kept = plan->members[member].samples;
-    if (!kept)
-        OC_TRY(oc_read_planned_samples(plan, member, &ahead->read));
-    task.series = kept ? kept : ahead->read;
-    task.record = &ahead->record;
-    if (!task.settings.method->whitens_on_gpus) {
-        OC_NEW_PAGES(ahead->prepared, task.sizes.sample_count);
-        OC_TRY(oc_prepare_series(&task, oc_threads_of(&plan->request.engine), ahead->prepared));
-    }
-    return oc_complete_record(&task);
-}
-
-void oc_make_head_start(const oc_search_plan *plan, uint32_t member, oc_head_start *ahead) {
-    ahead->is_done = !oc_band_is_empty(plan->members[member].sizes.band) &&
-                     prepare_ahead(plan, member, ahead) == OC_OK;
-}
-
-void oc_head_start_free(oc_head_start *ahead) {
-    oc_free_pages(ahead->read);
-    oc_free_pages(ahead->prepared);
-    free(ahead->record.slow_samples);
-    *ahead = (oc_head_start){0};
-}
-
-static oc_status load_from_head_start(const oc_planned_series *series, oc_task task,
-                                      oc_engine *engine, oc_series_record *record) {
-    oc_head_start *ahead = series->head_start;
-    task.series = series->samples ? series->samples : ahead->read;
-    task.prepared = ahead->prepared;
-    const oc_status status = oc_engine_load(engine, &task);
-    if (record) {
-        *record = ahead->record;
-        ahead->record.slow_samples = NULL;
-    }
-    oc_head_start_free(ahead);
-    return status;
-}
-
 oc_status oc_load_planned_series(const oc_search_plan *plan, uint32_t member, oc_poller poller,
                                  oc_engine *engine, oc_series_record *record) {
     const oc_planned_series *series = &plan->members[member];
     oc_task task = oc_planned_task(plan, member);
     task.poller = poller;
     if (series->head_start && series->head_start->is_done)
-        return load_from_head_start(series, task, engine, record);
+        return oc_load_from_head_start(series, task, engine, record);
     task.record = record;
     if (oc_band_is_empty(task.sizes.band) && !record)
         return OC_OK;
     const float *kept = series->samples;
     float *read = NULL;
-    oc_status status = kept ? OC_OK : oc_read_planned_samples(plan, member, &read);
+    oc_status status =
+        kept || task.on_device.buffer ? OC_OK : oc_read_planned_samples(plan, member, &read);
     task.series = kept ? kept : read;
     if (status == OC_OK && !oc_band_is_empty(task.sizes.band))
         status = oc_engine_load(engine, &task);

@@ -11,17 +11,14 @@
 #include "library/request.h"
 #include "wrappers/os/paths.h"
 
-/* The host's share of loading a series, where it was done ahead. The next load uses it up. */
-typedef struct {
-    bool is_done;
-    float *read, *prepared; /* either may be NULL */
-    oc_series_record record;
-} oc_head_start;
+typedef struct oc_head_start oc_head_start;
 
 typedef struct {
     const char *name;     /* its file, or a word for messages */
     const float *samples; /* NULL if they have to be read from `file` */
     oc_series_file *file;
+    bool is_prepared_on_gpus; /* see oc_task for these two */
+    oc_device_samples on_device;
     bool is_put_down;           /* its file is open only while it is read */
     oc_observation observation; /* without its samples */
     oc_settings settings;       /* the plan's, adapted to this series */
@@ -78,11 +75,6 @@ oc_status oc_read_planned_samples(const oc_search_plan *plan, uint32_t member, f
  * too, unless it is NULL. */
 oc_status oc_load_planned_series(const oc_search_plan *plan, uint32_t member, oc_poller poller,
                                  oc_engine *engine, oc_series_record *record);
-
-/* Does all of that load that needs no engine, so that it can overlap the start of a GPU. After a
- * failure the load simply does it again. */
-void oc_make_head_start(const oc_search_plan *plan, uint32_t member, oc_head_start *ahead);
-void oc_head_start_free(oc_head_start *ahead);
 
 /* The request's own bands or those of its file, if it has any. Free the list in any case. */
 oc_status oc_open_zaplist(const oc_request *request, oc_zaplist *zaplist);

@@ -33,9 +33,9 @@ static void find_files(oc_provenance *provenance, const char *input_path) {
     oc_request *request = &provenance->request;
     const oc_result_header *header = &provenance->result.header;
     const char *result_path = provenance->result.path;
-    if (request->bank_path)
+    if (request->bank_path && !request->is_staged)
         request->binaries = (oc_bank_request){0};
-    else if (strcmp(header->bank, "none") != 0)
+    if (!request->bank_path && strcmp(header->bank, "none") != 0)
         request->bank_path = find_file(result_path, header->bank, provenance->found_paths[0]);
     if (!request->zaplist_path)
         request->zaplist_path = find_file(result_path, header->zaplist, provenance->found_paths[1]);
@@ -85,7 +85,7 @@ static OC_PRINTF(2) void caution(oc_stored_search *search, const char *format, .
 }
 
 static bool has_bank(const oc_stored_search *search) {
-    return search->plan.request.bank_path ||
+    return search->plan.request.bank_path || search->plan.request.is_staged ||
            search->plan.members->bank.count == search->provenance->bank_count;
 }
 

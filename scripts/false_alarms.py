@@ -145,7 +145,8 @@ def measure(options: argparse.Namespace, name: str, noise: str, folder: Path) ->
     template_count = "" if search.is_staged else write_bank(search, length_s, bank)
     motions = staged_options(search, length_s) if search.is_staged else ["-t", str(bank)]
     campaign = Campaign(options, name, noise, folder, motions, time.monotonic() + options.seconds)
-    length = max(1, min(MOST_BUNDLE_LENGTH, MOST_BUNDLE_SAMPLES // options.samples))
+    per_job = math.ceil(options.searches / options.jobs)
+    length = max(1, min(MOST_BUNDLE_LENGTH, MOST_BUNDLE_SAMPLES // options.samples, per_job))
     firsts = range(0, options.searches, length)
     with ProcessPoolExecutor(options.jobs) as pool:
         bundles = [range(first, min(first + length, options.searches)) for first in firsts]

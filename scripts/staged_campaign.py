@@ -2,7 +2,7 @@
 """Compares --staged with the exhaustive search, on pulsars near the threshold.
 
 The folder keeps the series and the exhaustive search's tables, so a second run repeats only the
-searches in stages. It needs numpy and matplotlib. ORBITCOMB_BIN names the programs'
+searches in stages. It needs numpy, and matplotlib for a plot. ORBITCOMB_BIN names the programs'
 folder.
 """
 
@@ -18,9 +18,9 @@ from pathlib import Path
 
 import numpy as np
 from injections.crowds import BAND_EDGES_HZ, DUTY_CYCLES, Binaries, Injection, make_crowd
+from injections.orbits import nearest_templates
 from injections.searches import children_cpu_s
 from injections.series import Reals, Series, make_noise, read_workunit
-from matplotlib.figure import Figure
 from validation.workspace import Workspace
 
 BIN = Path(os.environ.get("ORBITCOMB_BIN", Path(__file__).parents[1] / "build/bin")).resolve()
@@ -39,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("folder", type=Path)
     add("--series", type=int, default=8, help="how many to search (8)")
-    add("--per-band", type=int, default=8, help="pulsars in each series (8)")
+    add("--per-band", type=int, default=2, help="pulsars in each series (2)")
     add("--significances", type=float, nargs=2, default=(11, 19), help="of the ideal sums (11 19)")
     add("--samples", type=int, default=1 << 22, help="of generated noise (2^22)")
     add("--workunit", type=Path, help="real noise in place of that")
@@ -48,7 +48,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--pb-max", type=float, default=2700, help="in seconds")
     add("--mc-max", type=float, default=1.6)
     add("--sin-i-max", type=float, default=0.5)
-    add("--losses", type=float, nargs="+", default=[0.05], help="values of --staged-loss")
+    add("--near", type=int, help="the exhaustive side takes only so many templates for a pulsar")
+    add("--losses", type=float, nargs="*", default=[0.05], help="values of --staged-loss")
     add("--options", default="--revision 2 --backend cpu --nthreads 1", help="for both searches")
     add("--jobs", type=int, default=1, help="series at a time (1)")
     add("--plot", type=Path, help="draws share against cost, as a PNG file")
@@ -63,44 +64,91 @@ def noise_of(order: argparse.Namespace, chance: np.random.Generator) -> Series:
     return read_workunit(order.workunit) if order.workunit else make_noise(order.samples, chance)
 
 
-def search(order: argparse.Namespace, name: str, options: list[object]) -> Outcome:
-    table, start_s = order.folder / f"{name}.csv", children_cpu_s()
-    files = "-i", f"{name}.binary", "-o", f"{name}.cand", "--table", table.name
-    Workspace(BIN, order.folder).run(
-        "orbitcomb", *files, "--method", "precise", *shlex.split(order.options), *options
-    )
-    cpu_s = children_cpu_s() - start_s
+def make_series(order: argparse.Namespace, seed: int) -> None:
+    truth = order.folder / f"{seed}.json"
+    if truth.exists():
+        return
+    chance = np.random.default_rng(seed)
+    noise = noise_of(order, chance)
+    binaries = binaries_of(order)
+    signal, pulsars = make_crowd(noise, binaries, order.per_band, order.significances, chance)
+    noise.write(order.folder / f"{seed}.binary", signal, chance)
+    span_s = noise.live_span_s[1] - noise.live_span_s[0]
+    truth.write_text(json.dumps({"span_s": span_s, "pulsars": list(map(asdict, pulsars))}))
+
+
+def truth_of(order: argparse.Namespace, seed: int) -> tuple[float, list[Injection]]:
+    truth = json.loads((order.folder / f"{seed}.json").read_text())
+    return truth["span_s"], [Injection(**pulsar) for pulsar in truth["pulsars"]]
+
+
+def read_columns(table: Path, *names: str) -> list[Reals]:
     rows = list(csv.DictReader(table.read_text().splitlines()))
-    rows_hz = np.array([float(row["observed_frequency_hz"]) for row in rows])
-    scores = np.array([float(row["significance_after_trials"]) for row in rows])
-    truth = json.loads((order.folder / f"{name}.json").read_text())
-    after_trials = [
-        scores[abs(rows_hz - pulsar["observed_hz"]) * truth["span_s"] < MATCH_CYCLES].max(
-            initial=-1
-        )
-        for pulsar in truth["pulsars"]
-    ]
-    return Outcome(cpu_s, after_trials)
+    return [np.array([float(row[name]) for row in rows]) for name in names]
 
 
-def run_series(order: argparse.Namespace, seed: int) -> tuple[list[Injection], list[Outcome]]:
-    """The first outcome is the exhaustive search's, and the others are those of the losses."""
-    name, binaries = str(seed), binaries_of(order)
-    truth, stored = order.folder / f"{name}.json", order.folder / f"{name}.exhaustive.json"
-    if not stored.exists():
-        chance = np.random.default_rng(seed)
-        noise = noise_of(order, chance)
-        signal, pulsars = make_crowd(noise, binaries, order.per_band, order.significances, chance)
-        noise.write(order.folder / f"{name}.binary", signal, chance)
-        span_s = noise.live_span_s[1] - noise.live_span_s[0]
-        truth.write_text(json.dumps({"span_s": span_s, "pulsars": list(map(asdict, pulsars))}))
-        exhaustive = search(order, name, ["--f-max", order.f_max, "-t", "exhaustive.bank"])
-        stored.write_text(json.dumps(asdict(exhaustive)))
-    outcomes = [Outcome(**json.loads(stored.read_text()))] + [
-        search(order, name, [*binaries.options, "--staged", "--staged-loss", loss])
-        for loss in order.losses
+def read_scores(
+    order: argparse.Namespace, seed: int, kind: str, column: str = "significance_after_trials"
+) -> list[float]:
+    table = order.folder / f"{seed}.{kind}.csv"
+    rows_hz, scores = read_columns(table, "observed_frequency_hz", column)
+    span_s, pulsars = truth_of(order, seed)
+    return [
+        scores[abs(rows_hz - pulsar.observed_hz) * span_s < MATCH_CYCLES].max(initial=-1)
+        for pulsar in pulsars
     ]
-    return [Injection(**pulsar) for pulsar in json.loads(truth.read_text())["pulsars"]], outcomes
+
+
+def search_bundle(
+    order: argparse.Namespace, kind: str, options: list[object], seeds: list[int]
+) -> None:
+    """Stores each series' outcome. A bundle makes its bank and starts its GPU only once."""
+    files = " ".join(f"-i {n}.binary -o {n}.{kind}.cand --table {n}.{kind}.csv" for n in seeds)
+    start_s = children_cpu_s()
+    Workspace(BIN, order.folder).run(
+        "orbitcomb", *files.split(), "--method", "precise", *shlex.split(order.options), *options
+    )
+    cpu_s = (children_cpu_s() - start_s) / len(seeds)
+    for seed in seeds:
+        outcome = Outcome(cpu_s, read_scores(order, seed, kind))
+        (order.folder / f"{seed}.{kind}.json").write_text(json.dumps(asdict(outcome)))
+
+
+def search(
+    order: argparse.Namespace, kind: str, options: list[object], count: int
+) -> list[Outcome]:
+    paths = [order.folder / f"{seed}.{kind}.json" for seed in range(count)]
+    seeds = [seed for seed, path in enumerate(paths) if kind == "staged" or not path.exists()]
+    bundles = [seeds[job :: order.jobs] for job in range(min(order.jobs, len(seeds)))]
+    with ProcessPoolExecutor(order.jobs) as pool:
+        list(pool.map(partial(search_bundle, order, kind, options), bundles))
+    return [Outcome(**json.loads(path.read_text())) for path in paths]
+
+
+def search_near(order: argparse.Namespace, trials: float, seed: int) -> Outcome:
+    """`trials` is what the whole bank takes from a significance."""
+    bank, (span_s, pulsars) = np.loadtxt(order.folder / "exhaustive.bank"), truth_of(order, seed)
+    near = [nearest_templates(np.array(p.orbit), bank, (0, span_s), order.near) for p in pulsars]
+    np.savetxt(order.folder / f"{seed}.bank", np.concatenate(near), "%.12f")
+    options = ["--f-max", order.f_max, "-t", f"{seed}.bank", "--backend", "cpu"]
+    search_bundle(order, "near", options, [seed])
+    return Outcome(
+        0, [score - trials for score in read_scores(order, seed, "near", "significance")]
+    )
+
+
+def search_exhaustively(order: argparse.Namespace) -> list[Outcome]:
+    """With --near, only the first series gets the whole bank, which gives the time and trials."""
+    options = ["--f-max", order.f_max, "-t", "exhaustive.bank"]
+    if not order.near:
+        return search(order, "exhaustive", options, order.series)
+    (first,) = search(order, "exhaustive", options, 1)
+    table = order.folder / "0.exhaustive.csv"
+    before, after = read_columns(table, "significance", "significance_after_trials")
+    trials = (before - after)[after >= FOUND][-1]
+    with ProcessPoolExecutor(order.jobs) as pool:
+        outcomes = pool.map(partial(search_near, order, trials), range(order.series))
+        return [Outcome(first.cpu_s, outcome.after_trials) for outcome in outcomes]
 
 
 def shares(exhaustive: Reals, staged: Reals) -> tuple[float, float, float]:
@@ -132,6 +180,8 @@ def print_shares(pulsars: list[Injection], exhaustive: Reals, staged: Reals) -> 
 
 
 def plot(losses: list[float], costs: list[float], points: Reals, path: Path) -> None:
+    from matplotlib.figure import Figure
+
     figure = Figure((6, 3.4), layout="constrained")
     axes = figure.add_subplot()
     labels = "of those, listed", "of those, found", "found in all"
@@ -143,7 +193,7 @@ def plot(losses: list[float], costs: list[float], points: Reals, path: Path) -> 
     axes.set_ylabel("% of the pulsars that\nthe exhaustive search finds")
     axes.grid(color="0.9")
     axes.margins(0.08, 0.12)
-    axes.legend(frameon=False, loc="center right", bbox_to_anchor=(1, 0.35))
+    axes.legend(frameon=False, loc="center right", bbox_to_anchor=(1, 0.62))
     figure.savefig(path, dpi=100)
 
 
@@ -157,9 +207,12 @@ def main() -> None:
             "orbitcomb-tool", "bank", *binaries_of(order).options, *length, "-o", "exhaustive.bank"
         )
     with ProcessPoolExecutor(order.jobs) as pool:
-        results = list(pool.map(partial(run_series, order), range(order.series)))
-    pulsars = [pulsar for crowd, _ in results for pulsar in crowd]
-    searches = [list(outcomes) for outcomes in zip(*(found for _, found in results), strict=True)]
+        list(pool.map(partial(make_series, order), range(order.series)))
+    pulsars = [pulsar for seed in range(order.series) for pulsar in truth_of(order, seed)[1]]
+    staged = [*binaries_of(order).options, "--staged", "--staged-loss"]
+    searches = [search_exhaustively(order)] + [
+        search(order, "staged", [*staged, loss], order.series) for loss in order.losses
+    ]
     cpu_s = [sum(outcome.cpu_s for outcome in outcomes) / order.series for outcomes in searches]
     scores = [np.concatenate([outcome.after_trials for outcome in found]) for found in searches]
     names = ["exhaustive"] + [f"--staged-loss {loss:g}" for loss in order.losses]

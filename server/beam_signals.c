@@ -71,8 +71,8 @@ static oc_status read_rows(beam_sifter *self, const oc_value *beam) {
     OC_TRY(oc_sql_integer(self->database, "SELECT count(*) FROM searches WHERE beam_id = ?", beam,
                           &search_count));
     OC_TRY(oc_sql_integer(self->database,
-                          "SELECT count(*) FROM " TRIALS_OF_BEAM
-                          " CROSS JOIN candidates ON search_id = id",
+                          "SELECT count(*) FROM searches CROSS JOIN candidates ON search_id = id "
+                          "WHERE searches.beam_id = ?",
                           beam, &row_count));
     OC_NEW(self->dms, (size_t)search_count);
     OC_NEW(self->detections, (size_t)row_count);
@@ -90,10 +90,10 @@ static oc_status read_rows(beam_sifter *self, const oc_value *beam) {
                        beam, take_row, self);
 }
 
-static oc_status sift(beam_sifter *self, const oc_value *beam) {
+static oc_status sift(beam_sifter *self, const oc_value *beam, uint32_t limit) {
     OC_TRY(read_rows(self, beam));
     OC_TRY(oc_sift_across_trials(&self->layout, self->detections, self->count, &self->signals));
-    for (uint32_t index = 0; index < self->signals.count; index++) {
+    for (uint32_t index = 0; index < self->signals.count && index < limit; index++) {
         const oc_signal *signal = &self->signals.items[index];
         const row_key best = self->keys[signal->best];
         OC_TRY(oc_sql_run(self->database, "INSERT INTO signals VALUES (?, ?, ?, ?, ?, ?)",
@@ -105,15 +105,16 @@ static oc_status sift(beam_sifter *self, const oc_value *beam) {
     return OC_OK;
 }
 
-oc_status oc_add_beam_signals(oc_database *database, int64_t beam_id, double tolerance_bins) {
+oc_status oc_add_beam_signals(oc_database *database, int64_t beam_id, double tolerance_bins,
+                              uint32_t limit) {
     const oc_value beam = OC_INTEGER(beam_id);
-    int64_t is_new;
-    OC_TRY(oc_sql_integer(database, "INSERT OR IGNORE INTO sifted_beams VALUES (?) RETURNING 1",
-                          &beam, &is_new));
-    if (!is_new)
+    int64_t is_known;
+    OC_TRY(oc_sql_integer(database, "SELECT 1 FROM sifted_beams WHERE id = ?", &beam, &is_known));
+    if (is_known)
         return OC_OK;
+    OC_TRY(oc_sql_run(database, "INSERT INTO sifted_beams VALUES (?)", &beam));
     beam_sifter self = {database, .layout.tolerance_bins = tolerance_bins};
-    const oc_status status = sift(&self, &beam);
+    const oc_status status = sift(&self, &beam, limit);
     free(self.dms);
     free(self.detections);
     free(self.keys);

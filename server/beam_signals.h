@@ -8,7 +8,8 @@
  * in which each signal's best row stands for it. */
 oc_status oc_start_beam_signals(oc_database *database);
 
-/* Adds the beam's signals to that table, unless they are there. */
-oc_status oc_add_beam_signals(oc_database *database, int64_t beam_id, double tolerance_bins);
+/* Adds the beam's best `limit` signals to that table, unless they are there. */
+oc_status oc_add_beam_signals(oc_database *database, int64_t beam_id, double tolerance_bins,
+                              uint32_t limit);
 
 #endif

@@ -72,8 +72,8 @@ static oc_status starts_group(const grouper *state, const oc_value *cells, int64
                               "SELECT NOT EXISTS (SELECT 1 FROM best WHERE beam_id = ?1 AND "
                               "frequency_hz BETWEEN ?2 AND ?3)",
                               cells, starts);
-    OC_TRY(
-        oc_add_beam_signals(state->database, cells[BEAM].integer, state->grouping.tolerance_bins));
+    OC_TRY(oc_add_beam_signals(state->database, cells[BEAM].integer, state->grouping.tolerance_bins,
+                               state->grouping.limit));
     return oc_sql_integer(state->database, "SELECT 1 FROM signals WHERE search_id = ? AND rank = ?",
                           cells + SEARCH, starts);
 }

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <sqlite3.h>
+#include <string.h>
 
 enum { MAX_COLUMNS = 32, PATIENCE_MS = 10 * 60 * 1000 };
 
@@ -15,7 +16,8 @@ static oc_status failure(oc_database *database) {
 }
 
 oc_status oc_sql_open(const char *path, bool may_create, oc_database **database) {
-    const int flags = SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
+    const int flags =
+        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(path, database, flags, NULL) != SQLITE_OK)
         return OC_FAIL(status_of(*database), "%s: %s", path, sqlite3_errmsg(*database));
     sqlite3_busy_timeout(*database, PATIENCE_MS);
@@ -23,6 +25,8 @@ oc_status oc_sql_open(const char *path, bool may_create, oc_database **database)
 }
 
 void oc_sql_close(oc_database *database) {
+    for (sqlite3_stmt *query; database && (query = sqlite3_next_stmt(database, NULL));)
+        sqlite3_finalize(query);
     sqlite3_close(database);
 }
 
@@ -36,7 +40,7 @@ oc_status oc_sql_switch_to_copy(oc_database **database) {
     if (code != SQLITE_DONE)
         status = OC_FAIL(OC_ERROR_IO, "%s: cannot make a temporary copy: %s",
                          sqlite3_db_filename(original, "main"), sqlite3_errstr(code));
-    sqlite3_close(original);
+    oc_sql_close(original);
     return status;
 }
 
@@ -70,9 +74,10 @@ static oc_value cell_of(sqlite3_stmt *query, int column) {
                      .column = sqlite3_column_name(query, column)};
     cell.integer = sqlite3_column_int64(query, column);
     cell.real = sqlite3_column_double(query, column);
-    const char *text = (const char *)sqlite3_column_text(query, column);
+    const char *text =
+        type == SQLITE_FLOAT ? NULL : (const char *)sqlite3_column_text(query, column);
     cell.text = text ? text : "";
-    cell.size = (size_t)sqlite3_column_bytes(query, column);
+    cell.size = text ? (size_t)sqlite3_column_bytes(query, column) : 0;
     return cell;
 }
 
@@ -81,10 +86,10 @@ static oc_status step(sqlite3_stmt *query, const oc_value *values, oc_row_taker 
     for (int index = 0; values && index < sqlite3_bind_parameter_count(query); index++)
         if (bind(query, index + 1, &values[index]) != SQLITE_OK)
             return failure(sqlite3_db_handle(query));
-    const unsigned count = (unsigned)sqlite3_column_count(query);
-    assert(count <= MAX_COLUMNS);
     int code;
     while ((code = sqlite3_step(query)) == SQLITE_ROW) {
+        const unsigned count = (unsigned)sqlite3_column_count(query);
+        assert(count <= MAX_COLUMNS);
         oc_value cells[MAX_COLUMNS];
         for (unsigned column = 0; column < count; column++) {
             cells[column] = cell_of(query, (int)column);
@@ -98,14 +103,30 @@ static oc_status step(sqlite3_stmt *query, const oc_value *values, oc_row_taker 
     return code == SQLITE_DONE ? OC_OK : failure(sqlite3_db_handle(query));
 }
 
+/* Compiling a statement takes longer than running it for one row, so each is kept until the
+ * database is closed. */
+static sqlite3_stmt *find_idle(oc_database *database, const char *statement) {
+    sqlite3_stmt *query = sqlite3_next_stmt(database, NULL);
+    while (query && (strcmp(sqlite3_sql(query), statement) != 0 || sqlite3_stmt_busy(query)))
+        query = sqlite3_next_stmt(database, query);
+    return query;
+}
+
 oc_status oc_sql_rows(oc_database *database, const char *statement, const oc_value *values,
                       oc_row_taker take, void *context) {
-    sqlite3_stmt *query;
-    if (sqlite3_prepare_v2(database, statement, -1, &query, NULL) != SQLITE_OK)
+    sqlite3_stmt *query = find_idle(database, statement);
+    if (!query && sqlite3_prepare_v2(database, statement, -1, &query, NULL) != SQLITE_OK)
         return failure(database);
     const oc_status status = step(query, values, take, context);
-    sqlite3_finalize(query);
+    sqlite3_reset(query);
+    sqlite3_clear_bindings(query);
     return status;
+}
+
+oc_real_text oc_sql_real_text(double value) {
+    oc_real_text shown;
+    sqlite3_snprintf(sizeof shown.text, shown.text, "%!.15g", value);
+    return shown;
 }
 
 oc_status oc_sql_run(oc_database *database, const char *statement, const oc_value *values) {

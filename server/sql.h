@@ -10,12 +10,13 @@
 
 typedef struct sqlite3 oc_database;
 
-/* A parameter, or a cell of a row. A cell has its value in every form, and its column's name. */
+/* A parameter, or a cell of a row. A cell has its value as both kinds of number, and its column's
+ * name. */
 typedef struct {
     enum { OC_SQL_NULL, OC_SQL_INTEGER, OC_SQL_REAL, OC_SQL_TEXT, OC_SQL_BLOB } kind;
     int64_t integer;
     double real;
-    const char *text; /* or a blob's bytes; in a cell, "" for NULL */
+    const char *text; /* or a blob's bytes; in a cell, "" for NULL and for a real */
     size_t size;      /* of a blob */
     const char *column;
 } oc_value;
@@ -27,6 +28,12 @@ typedef struct {
     ((oc_value){OC_SQL_BLOB, .text = (const char *)(data), .size = (bytes)})
 /* One for each parameter of the statement. */
 #define OC_VALUES(...) ((const oc_value[]){__VA_ARGS__})
+
+/* A real with all the digits that SQLite shows. */
+typedef struct {
+    char text[32];
+} oc_real_text;
+oc_real_text oc_sql_real_text(double value);
 
 /* Close it in any case, which also rolls back what was not committed. */
 oc_status oc_sql_open(const char *path, bool may_create, oc_database **database);

@@ -15,6 +15,8 @@ function(register_test name)
   set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
   set(environment ORBITCOMB_BIN=${PROJECT_BINARY_DIR}/bin XDG_CACHE_HOME=${cache}
                   POCL_CACHE_DIR=${cache}/pocl PYTHONDONTWRITEBYTECODE=1)
+  # PoCL would compile each kernel again for each size of launch.
+  list(APPEND environment POCL_WORK_GROUP_SPECIALIZATION=0)
   set_tests_properties(${name} PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${environment}")
   if(name MATCHES "\\.(cuda|opencl)$")
@@ -100,6 +102,7 @@ embed_cuda_code(oc_contracted_cuda_code ${ptx_flag}
 add_test_file(gpu/test_contraction.c SOURCES oc_contracted_cuda_code.c BACKENDS ${gpus})
 add_test_file(gpu/test_faults.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
 add_test_file(gpu/test_half_screen.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
+add_test_file(gpu/test_preparation.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
 add_test_file(gpu/test_skipped_work.c SOURCES gpu/faulty_gpu.c BACKENDS ${gpus})
 foreach(name opencl_driver opencl_limits)
   add_test_file(gpu/test_${name}.c)
@@ -167,6 +170,8 @@ set_tests_properties(oclgrind_two_pass conformance.opencl PROPERTIES COST 100)
 # These need the same kernels, which PoCL would otherwise compile twice at once.
 set_tests_properties(half_screen.opencl screened_search.opencl PROPERTIES RESOURCE_LOCK half_kernels)
 
-# scripts/test leaves these out unless it is given arguments, and CI runs them after it.
-set_property(TEST production_bank.cpu stock_cases.opencl contraction.opencl oclgrind_library
-             half_screen.opencl screened_search.opencl indices.cpu-baseline APPEND PROPERTY LABELS slow)
+# scripts/test leaves both kinds out unless it is given arguments. CI runs the slow ones after it.
+# The slowest are run by hand, and most of them by scripts/test-gpu on a real card.
+set_property(TEST half_screen.opencl oclgrind_two_pass APPEND PROPERTY LABELS slow)
+set_property(TEST contraction.opencl oclgrind_library screened_search.opencl indices.cpu-baseline
+             production_bank.cpu stock_cases.opencl APPEND PROPERTY LABELS slowest)

@@ -23,7 +23,7 @@ oc_status oc_audit(const oc_job *job, uint32_t member, const char *result_path,
                    oc_audit_request request, oc_audit_totals *totals);
 
 /* Recomputes only the rows at `disputed`'s frequencies, for the job's first workunit. The request's
- * sample size does not count. */
+ * sample size does not count. For a search in stages it recomputes every row and peak. */
 oc_status oc_audit_rows(const oc_job *job, const char *result_path, oc_audit_request request,
                         const oc_candidates *disputed);
 

@@ -9,8 +9,11 @@
 
 typedef struct {
     const oc_job *job;
-    const oc_template *templates; /* the member's whole bank */
-    uint32_t template_count;      /* that were searched */
+    /* The member's whole bank, and how many of them were searched over the whole series. In stages,
+     * they are those that the result claims, and the second count is of the halves' templates. */
+    const oc_template *templates;
+    uint32_t template_count, searched_count;
+    bool is_staged;
     oc_search_limits limits;
 
     oc_result_file result;
@@ -18,8 +21,9 @@ typedef struct {
     /* Where each row claims to come from. A index counts from the search's first template. */
     uint32_t row_template_indices[OC_MAX_CANDIDATES], row_bins[OC_MAX_CANDIDATES];
 
-    const char *witness_path;    /* or NULL */
-    const oc_witness *witnesses; /* NULL too, or one for each index */
+    const char *witness_path; /* or NULL */
+    /* One for each index, or NULL. A search in stages has only the second kind. */
+    const oc_witness *witnesses, *half_witnesses;
 } oc_audit_context;
 
 static inline uint32_t oc_audit_template_id(const oc_audit_context *audited, uint32_t index) {

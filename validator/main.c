@@ -8,6 +8,7 @@
 #include "validator/check.h"
 #include "validator/compare.h"
 #include "validator/sample.h"
+#include "validator/staged_rows.h"
 #include "validator/verdict.h"
 #include "wrappers/log.h"
 #include "wrappers/os/entropy.h"
@@ -75,8 +76,6 @@ static oc_status parse(int argc, char **argv, command_line *line, bool *answered
         .operands = &line->operands,
     };
     const oc_status status = oc_parse_arguments(&command, argc, argv, answered);
-    if (status == OC_OK && !*answered && line->job.search.is_staged)
-        return OC_WRONG_USE("a search with --staged cannot be audited or held to its options");
     return status == OC_ERROR_VALUE ? OC_WRONG_USE("%s", oc_error_message()) : status;
 }
 
@@ -114,36 +113,52 @@ static oc_status open_search(const command_line *line, oc_job_request request, o
     return check_recorded_hashes(line->search_hashes, job);
 }
 
-static oc_status confirm_rows(const command_line *line, const oc_candidates unconfirmed[2]) {
+/* In either order, a fault of the server's own comes before a verdict on the other file. */
+static oc_status check_both(const char *const paths[2], oc_result_file files[2]) {
+    const oc_status status = oc_check_result(paths[0], &files[0]);
+    if (status == OC_OK || status == OC_ERROR_VALUE)
+        OC_TRY(oc_check_result(paths[1], &files[1]));
+    return status;
+}
+
+static oc_status confirm_rows(const command_line *line, const oc_result_file files[2],
+                              const oc_candidates unconfirmed[2]) {
     oc_job_request request = line->job;
     request.witness_paths.count = 0;
-    const oc_audit_request audit = {.backend = &oc_reference_backend,
+    const oc_audit_request audit = {.backend = request.search.is_staged ? &oc_cpu_backend
+                                                                        : &oc_reference_backend,
                                     .needs_hash = line->search_hashes.count > 0};
     oc_job job;
     oc_status status = open_search(line, request, &job);
+    if (status == OC_OK && request.search.is_staged)
+        status = oc_compare_signals(&job.plan.members->staging, &files[0], &files[1]);
     for (unsigned side = 0; side < 2 && status == OC_OK; side++)
-        status = oc_audit_rows(&job, line->operands.items[1 + side], audit, &unconfirmed[side]);
+        status = oc_audit_rows(&job, files[side].path, audit, &unconfirmed[side]);
     oc_job_close(&job);
     return status;
 }
 
-/* In either order, a fault of the server's own comes before a verdict on the other file. */
-static oc_status check_both(const char *const paths[2], oc_result_file *first,
-                            oc_result_file *second) {
-    const oc_status status = oc_check_result(paths[0], first);
-    if (status == OC_OK || status == OC_ERROR_VALUE)
-        OC_TRY(oc_check_result(paths[1], second));
-    return status;
-}
-
-static oc_status compare_files(const char *const paths[2], oc_agreement *agreement) {
-    oc_result_file first, second = {0};
-    oc_status status = check_both(paths, &first, &second);
-    if (status == OC_OK)
-        status = oc_compare_results(&first, &second, agreement);
-    free(first.part.template_peaks.items);
-    free(second.part.template_peaks.items);
-    return status;
+static oc_status compare_files(const command_line *line, bool has_options,
+                               const oc_result_file files[2]) {
+    static oc_agreement agreement;
+    const oc_status status = oc_compare_results(&files[0], &files[1], &agreement);
+    if (status == OC_ERROR_VALUE && line->job.search.is_staged) {
+        OC_TRY(confirm_rows(line, files, agreement.unconfirmed));
+        puts("valid: the rows differ, but each is true, and both show the same signals");
+        return OC_OK;
+    }
+    OC_TRY(status);
+    if (!has_options && agreement.disputed_hz > 0)
+        return OC_INVALID(
+            "%s has another orbit than %s at %.6f Hz; only the search's options can show a tie",
+            files[0].path, files[1].path, agreement.disputed_hz);
+    if (has_options && agreement.unconfirmed[0].count + agreement.unconfirmed[1].count > 0)
+        OC_TRY(confirm_rows(line, files, agreement.unconfirmed));
+    printf("valid: %u rows paired, %u of them with tied orbits, %u excused as near-ties; "
+           "largest power difference %.1e\n",
+           agreement.paired_rows, agreement.tied_rows, agreement.excused_rows,
+           agreement.largest_difference);
+    return OC_OK;
 }
 
 static bool has_audit_options(const command_line *line) {
@@ -155,20 +170,13 @@ static oc_status compare(const command_line *line, bool has_options) {
                         has_audit_options(line)))
         return OC_WRONG_USE(
             "compare takes no options, or those of one workunit's search; see --help");
-    const char *const *paths = line->operands.items + 1;
-    static oc_agreement agreement;
-    OC_TRY(compare_files(paths, &agreement));
-    if (!has_options && agreement.disputed_hz > 0)
-        return OC_INVALID(
-            "%s has another orbit than %s at %.6f Hz; only the search's options can show a tie",
-            paths[0], paths[1], agreement.disputed_hz);
-    if (has_options && agreement.unconfirmed[0].count + agreement.unconfirmed[1].count > 0)
-        OC_TRY(confirm_rows(line, agreement.unconfirmed));
-    printf("valid: %u rows paired, %u of them with tied orbits, %u excused as near-ties; "
-           "largest power difference %.1e\n",
-           agreement.paired_rows, agreement.tied_rows, agreement.excused_rows,
-           agreement.largest_difference);
-    return OC_OK;
+    static oc_result_file files[2];
+    oc_status status = check_both(line->operands.items + 1, files);
+    if (status == OC_OK)
+        status = compare_files(line, has_options, files);
+    free(files[0].part.template_peaks.items);
+    free(files[1].part.template_peaks.items);
+    return status;
 }
 
 static oc_status audit_members(const command_line *line, const oc_job *job,
@@ -201,11 +209,12 @@ static oc_status hold_to_search(const command_line *line, const oc_backend *back
             "%s needs a workunit (-i) for each result, and a bank (-t, --pb-min or "
             "--acc-max); for isolated pulsars that is a file with the line 1000 0 0",
             line->operands.items[0]);
-    const bool needs_witnesses = backend && !line->full;
+    const bool needs_witnesses = backend && (!line->full || request->search.is_staged);
     if (request->witness_paths.count != result_count &&
         (needs_witnesses || request->witness_paths.count > 0))
         return OC_WRONG_USE(
-            "give a --witness-file for each result; check and audit --full can do without");
+            "give a --witness-file for each result; check can do without, and so can "
+            "audit --full unless the search is in stages");
     oc_job job;
     oc_status status = open_search(line, *request, &job);
     if (status == OC_OK)

@@ -164,7 +164,7 @@ static oc_status recompute_all(recomputation *self, oc_engine *engine, uint32_t 
         }
         keep_peaks(self, best);
     }
-    const bool has_all = count == audited->template_count;
+    const bool has_all = count == audited->template_count && !audited->is_staged;
     return has_all ? oc_check_whole_list(audited, best) : OC_OK;
 }
 

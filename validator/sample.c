@@ -40,8 +40,8 @@ static oc_status take_any(urn *from) {
     return OC_OK;
 }
 
-static urn all_templates(const oc_audit_context *audited, uint32_t *indices) {
-    const urn templates = {indices, audited->template_count};
+static urn all_templates(uint32_t count, uint32_t *indices) {
+    const urn templates = {indices, count};
     for (uint32_t index = 0; index < templates.count; index++)
         indices[index] = index;
     return templates;
@@ -50,7 +50,7 @@ static urn all_templates(const oc_audit_context *audited, uint32_t *indices) {
 uint32_t oc_templates_of_rows(const oc_audit_context *audited, const oc_candidates *disputed,
                               uint32_t *indices) {
     const oc_candidates *list = &audited->result.candidates;
-    urn templates = all_templates(audited, indices);
+    urn templates = all_templates(audited->template_count, indices);
     for (uint32_t row = 0; row < list->count; row++)
         if (oc_row_at(disputed, list->rows[row].frequency_hz))
             take_value(&templates, audited->row_template_indices[row]);
@@ -61,7 +61,7 @@ oc_status oc_draw_sample(const oc_audit_context *audited, uint32_t size, uint32_
     uint32_t row_template_indices[OC_MAX_CANDIDATES];
     memcpy(row_template_indices, audited->row_template_indices, sizeof row_template_indices);
     urn rows = {row_template_indices, audited->result.candidates.count};
-    urn templates = all_templates(audited, indices);
+    urn templates = all_templates(audited->template_count, indices);
 
     const uint32_t share = size / SAMPLED_PER_ROW_KIND;
     while (rows.taken < rows.count && templates.taken < 2 * share) {
@@ -72,6 +72,21 @@ oc_status oc_draw_sample(const oc_audit_context *audited, uint32_t size, uint32_
         take_value(&templates, row_template_indices[rows.taken - 1]);
     }
     while (templates.taken < oc_min_u32(size, templates.count))
+        OC_TRY(take_any(&templates));
+    return OC_OK;
+}
+
+oc_status oc_draw_half_sample(const oc_audit_context *audited, uint32_t size, uint32_t *indices) {
+    const oc_witness *witnesses = audited->half_witnesses;
+    urn templates = all_templates(audited->searched_count, indices);
+    while (templates.taken < size / SAMPLED_PER_ROW_KIND) {
+        uint32_t strongest = templates.taken;
+        for (uint32_t position = strongest; position < templates.count; position++)
+            if (witnesses[indices[position]].sum > witnesses[indices[strongest]].sum)
+                strongest = position;
+        take_at(&templates, strongest);
+    }
+    while (templates.taken < size)
         OC_TRY(take_any(&templates));
     return OC_OK;
 }

@@ -23,4 +23,10 @@ typedef struct {
     oc_device devices[OC_MAX_DEVICES];
 } oc_device_list;
 
+/* Floats in a GPU's memory, from the `first` of a buffer on. All zeros means none. */
+typedef struct {
+    struct oc_gpu_memory *buffer;
+    uint64_t first;
+} oc_device_samples;
+
 #endif

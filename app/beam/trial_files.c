@@ -53,7 +53,7 @@ static oc_status write_trials(trial_writer *self) {
         uint32_t count;
         oc_show_beam_progress(&self->display, *progress);
         OC_TRY(oc_dedisperse_batch(beam, batch, progress->trial_count - progress->trials_done,
-                                   *beam->batches, &count));
+                                   (oc_sample_room){*beam->batches}, &count));
         for (size_t index = 0; index < count; index++) {
             const oc_beam_trial *trial = &beam->trials[batch[index]];
             OC_TRY(write_trial(self, trial, *beam->batches + index * trial->sample_count));

@@ -49,8 +49,8 @@ static oc_status dedisperse_all(beam_timer *self) {
         indices[index] = index;
     oc_status status = OC_OK;
     for (uint32_t done = 0, taken = 0; done < count && status == OC_OK; done += taken)
-        status = oc_dedisperse_batch(self->beam, indices + done, count - done, *self->beam->batches,
-                                     &taken);
+        status = oc_dedisperse_batch(self->beam, indices + done, count - done,
+                                     (oc_sample_room){*self->beam->batches}, &taken);
     free(indices);
     return status;
 }

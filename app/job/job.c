@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-/* A part of a search in stages can confirm only as many templates as it searches. */
-enum { LEAST_STAGED_PART = 16 };
-
 bool oc_job_is_part(const oc_job *job) {
     return job->request.first_template_id > 0 || job->request.template_count > 0;
 }
@@ -86,13 +83,10 @@ oc_status oc_job_open(const oc_job_request *request, oc_job *job) {
     if (request->inputs.count == 0)
         return OC_FAIL(OC_ERROR_FILE_KIND,
                        "no input: name a workunit or time series with -i; see --help");
-    if (request->search.is_staged && request->witness_paths.count > 0)
-        return OC_FAIL(OC_ERROR_VALUE,
-                       "a search with --staged cannot be audited, so it has no --witness-file");
     if (request->search.is_staged && request->template_count >= 1 &&
-        request->template_count < LEAST_STAGED_PART)
+        request->template_count < OC_LEAST_STAGED_PART)
         return OC_FAIL(OC_ERROR_VALUE, "with --staged, --no-of-templates must be at least %d",
-                       LEAST_STAGED_PART);
+                       OC_LEAST_STAGED_PART);
     OC_TRY(oc_plan_for_files(&request->search, request->inputs, (oc_poller){0}, &job->plan));
     return set_scope(job);
 }

@@ -1,6 +1,7 @@
 #include "app/job/job_run.h"
 
 #include "app/system/output_lock.h"
+#include "demod/candidates/ties.h"
 #include "demod/methods/methods.h"
 #include "library/candidate_table.h"
 #include "library/planned_engine.h"
@@ -157,8 +158,8 @@ static oc_status write_peaks(const job_run *run, oc_template_peaks peaks,
         .bank_count = series->bank.count,
         .remarks = run->remarked.remarks,
     };
-    OC_TRY(
-        oc_rank_candidates(peaks, &result.sizes, result.settings.false_alarm, &result.candidates));
+    OC_TRY(oc_rank_candidates(peaks, &result.sizes, result.settings.false_alarm,
+                              oc_threads_of(&plan->request.engine), &result.candidates));
     const char *path = job->request.outputs.items[run->member];
     result.overflow = oc_find_overflow(peaks, &result.sizes, result.template_count,
                                        result.candidates.rows, result.candidates.count);

@@ -9,7 +9,10 @@
 #include "app/system/program.h"
 #include "boinc/slot.h"
 #include "wrappers/log.h"
+#include "wrappers/process/startup.h"
 #include "wrappers/process/terminal.h"
+
+#include <stdlib.h>
 
 typedef struct {
     oc_job_request job;
@@ -107,7 +110,16 @@ static oc_status run_standalone(const command_line *line) {
     return status;
 }
 
+/* NVIDIA's driver would make eight queues to the card, which takes a tenth of a second. Only a
+ * search in stages uses more than one. */
+static void ask_for_one_gpu_queue(const oc_request *search) {
+    const char *name = "CUDA_DEVICE_MAX_CONNECTIONS";
+    if (!search->is_staged && !getenv(name))
+        oc_set_environment(name, "1");
+}
+
 static oc_status run(const command_line *line) {
+    ask_for_one_gpu_queue(&line->job.search);
     if (line->debug)
         oc_show_messages_up_to(OC_LOG_DEBUG);
     else if (line->in_slot || oc_terminal_columns(stderr) ||

@@ -3,7 +3,7 @@
 #ifndef OC_START_H
 #define OC_START_H
 
-#include "library/search_plan.h"
+#include "library/head_start.h"
 
 /* Opens the plan's engine, and may fill in `ahead` for its first member. Free that in any case. */
 oc_status oc_start_engine(const oc_search_plan *plan, oc_head_start *ahead, oc_engine **engine);

@@ -61,6 +61,8 @@ static oc_status print_csv_row(const oc_value *cells, unsigned count, void *cont
     for (unsigned index = 0; index < count; index++) {
         if (cells[index].kind == OC_SQL_TEXT)
             oc_print_csv_text(stdout, cells[index].text);
+        else if (cells[index].kind == OC_SQL_REAL)
+            fputs(oc_sql_real_text(cells[index].real).text, stdout);
         else
             fputs(cells[index].text, stdout);
         putchar(index + 1 < count ? ',' : '\n');

@@ -12,11 +12,13 @@
 static const char usage[] =
     "Usage: orbitcomb-tool make-work FOLDER... -t BANK [-l ZAPLIST] [options]\n"
     "       orbitcomb-tool make-work FOLDER... --acc-max M/S^2 --tobs TIME [options]\n"
+    "       orbitcomb-tool make-work FOLDER... --staged --pb-min TIME --tobs TIME [options]\n"
     "       orbitcomb-tool make-work FILTERBANK... --dm-max DM -t BANK [options]\n\n"
     "Creates BOINC jobs for the workunits (.bin4, .binary) in the folders, unless they have been\n"
     "given this search before. The search's own options go to every job. Each filterbank is\n"
     "one beam, which is first masked and dedispersed into a workunit for each trial DM.";
 
+enum { SEARCH, BINARIES, STAGES, GROUPS }; /* of the search's options */
 enum { SECONDS_A_DAY = 86400, MAX_OPTIONS = OC_COUNT_OF((oc_option_group){0}.options) };
 
 static const double default_job_minutes = 10;
@@ -41,9 +43,8 @@ static oc_status store_and_keep(const oc_option *option, const char *text) {
     return oc_request_set(passed->request, option->key, option->name, text);
 }
 
-static void pass_on(oc_request *request, passed_options *passed) {
+static void pass_on(oc_request *request, oc_option_group all, passed_options *passed) {
     *passed = (passed_options){request};
-    const oc_option_group all = oc_search_options(request);
     oc_option *kept = passed->group.options;
     for (const oc_option *option = all.options; option->name; option++) {
         if (strcmp(option->name, "signedness") == 0) /* a job's inputs are workunits */
@@ -57,15 +58,6 @@ static void pass_on(oc_request *request, passed_options *passed) {
     }
 }
 
-/* These make the bank on the server, and so do not go to the jobs. */
-static oc_option_group lattice_options(oc_request *request) {
-    oc_option_group group = {0};
-    static const char *const names[] = {"acc-max", "jerk-max", "mismatch", "tobs"};
-    for (size_t index = 0; index < OC_COUNT_OF(names); index++)
-        group.options[index] = oc_setting_option(request, names[index]);
-    return group;
-}
-
 /* A host sees only a bank's file, and would take brp4 for a workunit. */
 static oc_status name_general_method(passed_options *passed) {
     const oc_option method = {0, "method", .key = "method", .target = passed};
@@ -74,20 +66,19 @@ static oc_status name_general_method(passed_options *passed) {
                : store_and_keep(&method, oc_general_method->name);
 }
 
-static oc_status spell_out(const passed_options *passed, oc_order *order) {
-    oc_path line = {""};
+/* Appends to `line`, which starts with a space. */
+static oc_status spell_out(const passed_options *passed, oc_path *line) {
     for (size_t index = 0; passed->group.options[index].name; index++) {
         const oc_option *option = &passed->group.options[index];
         if (!passed->texts[index])
             continue;
         /* Volunteers may still run the first release, which has only the old name. */
         const char *name = strcmp(option->name, "f-max") == 0 ? "f0" : option->name;
-        line = oc_path_of("%s --%s%s%.*s", line.text, name, option->value_name ? " " : "",
-                          OC_OPTIONS_BYTES, option->value_name ? passed->texts[index] : "");
-        if (strlen(line.text) > OC_OPTIONS_BYTES)
+        *line = oc_path_of("%s --%s%s%.*s", line->text, name, option->value_name ? " " : "",
+                           OC_OPTIONS_BYTES, option->value_name ? passed->texts[index] : "");
+        if (strlen(line->text) > OC_OPTIONS_BYTES)
             return OC_FAIL(OC_ERROR_VALUE, "the search's options pass %d bytes", OC_OPTIONS_BYTES);
     }
-    memcpy(order->policy.options, line.text + 1, OC_OPTIONS_BYTES);
     return OC_OK;
 }
 
@@ -99,14 +90,42 @@ static oc_status store_size_class(const oc_option *option, const char *text) {
     return OC_OK;
 }
 
+/* The limits of the binaries only make the bank, unless the search is in stages. */
+static oc_status set_job_options(passed_options passed[GROUPS], oc_order *order) {
+    if (!order->search.bank_path)
+        OC_TRY(name_general_method(&passed[SEARCH]));
+    oc_path line = {""};
+    for (int group = 0; group < (order->search.is_staged ? GROUPS : BINARIES); group++)
+        OC_TRY(spell_out(&passed[group], &line));
+    memcpy(order->policy.options, line.text + 1, OC_OPTIONS_BYTES);
+    return OC_OK;
+}
+
+static oc_status check_staged(const oc_order *order) {
+    const oc_request *search = &order->search;
+    const oc_bank_request *binaries = &search->binaries;
+    if (!search->is_staged && oc_wants_orbits(binaries))
+        return OC_FAIL(OC_ERROR_VALUE, "--pb-min needs --staged; for an exhaustive search, make "
+                                       "the bank with `orbitcomb-tool bank` and name it with -t");
+    if (!search->is_staged && (search->staged_loss != 0 || oc_wants_ellipses(binaries)))
+        return OC_FAIL(OC_ERROR_VALUE, "--staged-loss and --ecc-max need --staged");
+    if (search->is_staged && search->bank_path)
+        return OC_FAIL(OC_ERROR_VALUE, "--staged makes its own bank; drop -t");
+    if (search->is_staged && !order->policy.is_audited)
+        return OC_FAIL(OC_ERROR_VALUE, "--staged needs --audit, since its results of noise have "
+                                       "too few rows to show that the work was done");
+    return OC_OK;
+}
+
 static oc_status check(const oc_order *order) {
     const oc_job_policy *policy = &order->policy;
     const oc_request *search = &order->search;
     if (order->folders.count == 0 ||
-        !(search->bank_path || oc_wants_accelerations(&search->binaries)))
-        return OC_FAIL(
-            OC_ERROR_FILE_KIND,
-            "name a folder of workunits or a filterbank, and a bank with -t or --acc-max");
+        !(search->bank_path || oc_wants_accelerations(&search->binaries) ||
+          oc_wants_orbits(&search->binaries)))
+        return OC_FAIL(OC_ERROR_FILE_KIND, "name a folder of workunits or a filterbank, and a bank "
+                                           "with -t or --acc-max, or --staged and --pb-min");
+    OC_TRY(check_staged(order));
     if (search->bank_path && oc_bank_setting_given(search))
         return OC_FAIL(OC_ERROR_VALUE, "-t and --%s exclude each other",
                        oc_bank_setting_given(search));
@@ -156,23 +175,23 @@ static oc_status run(int argc, char **argv, oc_order *order, oc_filterbank_worku
          .flag = &order->retries_failed},
         {0},
     };
-    passed_options passed;
-    pass_on(&order->search, &passed);
-    const oc_option_group lattice = lattice_options(&order->search);
+    passed_options passed[GROUPS];
+    pass_on(&order->search, oc_search_options(&order->search), &passed[SEARCH]);
+    pass_on(&order->search, oc_binary_options(&order->search), &passed[BINARIES]);
+    pass_on(&order->search, oc_staged_options(&order->search), &passed[STAGES]);
     const oc_option_group dedispersion = oc_dedispersion_options(workunits);
-    const oc_command command = {
-        .usage = usage,
-        .tables = {options, passed.group.options, lattice.options, dedispersion.options},
-        .operands = &order->folders};
+    const oc_command command = {.usage = usage,
+                                .tables = {options, passed[SEARCH].group.options,
+                                           passed[BINARIES].group.options,
+                                           passed[STAGES].group.options, dedispersion.options},
+                                .operands = &order->folders};
     bool answered;
     OC_TRY(oc_parse_arguments(&command, argc, argv, &answered));
     if (answered)
         return OC_OK;
     policy->deadline_s = (uint32_t)(deadline_days * SECONDS_A_DAY);
     OC_TRY(check(order));
-    if (!order->search.bank_path)
-        OC_TRY(name_general_method(&passed));
-    OC_TRY(spell_out(&passed, order));
+    OC_TRY(set_job_options(passed, order));
     OC_TRY(oc_dedisperse_filterbanks(workunits, order));
     return oc_make_work(order);
 }

@@ -58,12 +58,16 @@ static oc_status parse_options(const oc_job_policy *policy, oc_request *request)
     *request = oc_default_request;
     oc_words words = {0};
     oc_words_add_each(&words, "orbitcomb %s", policy->options);
-    const oc_option_group search = oc_search_options(request);
+    const oc_option_group search = oc_search_options(request),
+                          binaries = oc_binary_options(request),
+                          stages = oc_staged_options(request);
     bool answered;
-    const oc_status status = words.is_incomplete
-                                 ? OC_FAIL(OC_ERROR_MEMORY, "out of memory for the job's options")
-                                 : oc_parse_arguments(&(oc_command){"", {search.options}},
-                                                      (int)words.count, words.items, &answered);
+    const oc_status status =
+        words.is_incomplete
+            ? OC_FAIL(OC_ERROR_MEMORY, "out of memory for the job's options")
+            : oc_parse_arguments(
+                  &(oc_command){"", {search.options, binaries.options, stages.options}},
+                  (int)words.count, words.items, &answered);
     oc_words_free(&words);
     return status;
 }

@@ -26,7 +26,7 @@ static void sum_trial(void *context, unsigned thread, uint32_t trial) {
     const oc_dedispersion *work = self->work;
     const uint32_t *delays = work->delays + (size_t)trial * self->window->channel_count;
     for (uint32_t sample = 0; sample < work->sample_count; sample++)
-        work->series[trial * work->series_stride + sample] =
+        work->series.on_host[trial * work->series_stride + sample] =
             oc_dedisperse_sample(self->window, delays, sample);
 }
 
@@ -47,7 +47,7 @@ static void close_dedisperser(oc_dedisperser *base) {
 oc_status oc_open_dedisperser(const oc_backend *backend, const oc_engine_options *options,
                               oc_dedisperser **dedisperser) {
     if (oc_runs_on_gpus(backend))
-        return oc_open_gpu_dedisperser(backend, options->device, dedisperser);
+        return oc_open_gpu_dedisperser(backend, options, dedisperser);
     cpu_dedisperser *self;
     OC_NEW(self, 1);
     *dedisperser = &self->base;

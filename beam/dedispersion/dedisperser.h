@@ -11,13 +11,27 @@ enum { OC_WINDOW_MARGIN = 512 };
 
 enum { OC_MOST_DEDISPERSED_TRIALS = 64 }; /* in one call */
 
+/* Room for samples, either in the host's memory or in that of the dedisperser's GPU. */
+typedef struct {
+    float *on_host;
+    oc_device_samples on_device;
+} oc_sample_room;
+
+static inline oc_sample_room oc_room_after(oc_sample_room room, size_t sample_count) {
+    if (room.on_host)
+        room.on_host += sample_count;
+    else
+        room.on_device.first += sample_count;
+    return room;
+}
+
 typedef struct {
     const uint32_t *delays; /* of each channel, for one trial after another */
     uint32_t trial_count;
     /* Sample `t` of a trial gets the sum of each channel's code at `t` plus its delay, less their
      * levels. `t` counts from the start of the window. */
     uint32_t sample_count;
-    float *series;
+    oc_sample_room series;
     size_t series_stride; /* from one trial to the next */
 } oc_dedispersion;
 
@@ -29,6 +43,12 @@ struct oc_dedisperser {
     oc_status (*run)(oc_dedisperser *self, const oc_window *window, bool is_new,
                      const oc_dedispersion *work);
     void (*close)(oc_dedisperser *self);
+
+    /* Only a GPU has these. An engine that is opened beside it can read its batches. */
+    struct oc_gpu *gpu;
+    size_t most_batch_bytes;
+    /* Number 0 or 1, which lasts until the next call for it. */
+    oc_status (*make_batch)(oc_dedisperser *self, int number, size_t bytes, oc_sample_room *batch);
 };
 
 /* `options` has a thread count, and for a GPU its number. Each of these sets `*dedisperser` early:

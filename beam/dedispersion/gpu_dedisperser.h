@@ -5,7 +5,7 @@
 #include "beam/dedispersion/dedisperser.h"
 
 /* As oc_open_dedisperser(). */
-oc_status oc_open_gpu_dedisperser(const oc_backend *backend, uint32_t device,
+oc_status oc_open_gpu_dedisperser(const oc_backend *backend, const oc_engine_options *options,
                                   oc_dedisperser **dedisperser);
 
 #endif

@@ -91,7 +91,7 @@ typedef struct {
     oc_stream *stream;
     const oc_dm_trial *trials;
     uint32_t count;
-    float *series;
+    oc_sample_room series;
 } batch;
 
 static oc_status sum_window(void *context, const oc_window *window, uint32_t sample_count) {
@@ -103,7 +103,8 @@ static oc_status sum_window(void *context, const oc_window *window, uint32_t sam
         uint32_t *delays;
         OC_TRY(oc_list_delays(stream->reader.filterbank, all->trials + first, count, &delays));
         const oc_dedispersion work = {delays, count, sample_count,
-                                      all->series + first * stride + window->first, stride};
+                                      oc_room_after(all->series, first * stride + window->first),
+                                      stride};
         const oc_status status =
             stream->dedisperser->run(stream->dedisperser, window, stream->is_new, &work);
         free(delays);
@@ -115,7 +116,7 @@ static oc_status sum_window(void *context, const oc_window *window, uint32_t sam
 }
 
 oc_status oc_dedisperse(oc_stream *stream, const oc_dm_trial *trials, uint32_t count,
-                        float *series) {
+                        oc_sample_room series) {
     return oc_for_each_window(stream, trials->downsampling, sum_window,
                               &(batch){stream, trials, count, series});
 }

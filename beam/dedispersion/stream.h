@@ -45,7 +45,7 @@ oc_status oc_list_delays(const oc_filterbank *filterbank, const oc_dm_trial *tri
 /* The trials have one downsampling. `series` gets the samples of one after another, timed as at the
  * centre of the highest channel. */
 oc_status oc_dedisperse(oc_stream *stream, const oc_dm_trial *trials, uint32_t count,
-                        float *series);
+                        oc_sample_room series);
 
 /* A trial as a series. It borrows the samples and `stretch`, so it must not be freed. */
 oc_observation oc_trial_series(const oc_filterbank *filterbank, oc_dm_trial trial, float *samples,

@@ -4,6 +4,7 @@
 #include "kernels/cpu/plan.h"
 #include "wrappers/os/memory.h"
 #include "wrappers/os/threads.h"
+#include "wrappers/wide_vectors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -176,7 +177,7 @@ static void empty_short_totals(uint32_t trial_count, workspace *room) {
             }
 }
 
-static void sum_tile(const summer *self, uint32_t first, workspace *room) {
+OC_WITH_WIDE_VECTORS static void sum_tile(const summer *self, uint32_t first, workspace *room) {
     const oc_dedispersion *work = self->work;
     for (uint32_t index = 0; index < self->group_count; index++) {
         add_group(self, index, first, room);
@@ -191,7 +192,7 @@ static void sum_tile(const summer *self, uint32_t first, workspace *room) {
             for (int parity = 0; parity < 2; parity++)
                 samples[2 * pair + parity] = (float)(room->totals[trial][parity][pair] - levels);
         memset(room->totals[trial], 0, sizeof *room->totals);
-        memcpy(work->series + trial * work->series_stride + first, samples,
+        memcpy(work->series.on_host + trial * work->series_stride + first, samples,
                oc_min_u32(TILE_SAMPLES, work->sample_count - first) * sizeof *samples);
     }
 }

@@ -1,5 +1,6 @@
 #include "beam/masking/blocks.h"
 
+#include "beam/masking/peak_powers.h"
 #include "demod/integers.h"
 #include "wrappers/os/memory.h"
 #include "wrappers/os/threads.h"
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 
 enum { MOST_BLOCK_VALUES = 1 << 22, LEAST_BLOCKS = 16, BLOCKS_BETWEEN_POLLS = 4 };
+enum { STRIP_VALUES = 1 << 16, LEAST_STRIP_SPECTRA = 64 };
 
 static const double most_block_s = 1.1;
 
@@ -23,13 +25,27 @@ uint32_t oc_block_count(const oc_filterbank *filterbank) {
     return oc_divide_up(filterbank->header.sample_count, oc_block_spectra(filterbank));
 }
 
-static size_t scratch_values(size_t spectrum_count, size_t channel_count) {
-    return OC_SCRATCH_ROWS * spectrum_count + OC_SCRATCH_SPECTRA * channel_count;
+uint32_t oc_strip_spectra(const oc_filterbank *filterbank) {
+    uint32_t count = oc_block_spectra(filterbank);
+    while (count > LEAST_STRIP_SPECTRA && count * filterbank->channel_count > STRIP_VALUES)
+        count /= 2;
+    return count;
+}
+
+static size_t spectra_values(const oc_filterbank *filterbank) {
+    return (size_t)oc_strip_spectra(filterbank) * filterbank->channel_count + OC_TILE_CHANNELS +
+           (size_t)oc_block_spectra(filterbank) *
+               oc_round_up(filterbank->channel_count, OC_TILE_CHANNELS);
+}
+
+static size_t scratch_values(const oc_filterbank *filterbank) {
+    return OC_SCRATCH_ROWS * (size_t)oc_block_spectra(filterbank) +
+           OC_SCRATCH_SPECTRA * (size_t)filterbank->channel_count + OC_TILE_CHANNELS;
 }
 
 size_t oc_block_bytes(const oc_filterbank *filterbank) {
-    const size_t spectra = oc_block_spectra(filterbank), channels = filterbank->channel_count;
-    return (spectra * channels + scratch_values(spectra, channels)) * sizeof(float) + spectra;
+    return (spectra_values(filterbank) + scratch_values(filterbank)) * sizeof(float) +
+           oc_block_spectra(filterbank);
 }
 
 typedef struct {
@@ -53,24 +69,27 @@ static bool is_flat(const float *spectrum, uint32_t channel_count) {
     return channel == channel_count;
 }
 
-static oc_status read_block(const oc_filterbank *filterbank, oc_block *block) {
-    const size_t spectra = block->spectrum_count, channels = block->channel_count;
-    if (!block->spectra) {
-        OC_NEW_PAGES(block->spectra, spectra * channels);
-        OC_NEW_PAGES(block->scratch, scratch_values(spectra, channels));
-        OC_NEW(block->is_blank, spectra);
-    }
-    const uint32_t first = block->index * block->spectrum_count;
-    OC_TRY(oc_filterbank_read(filterbank, first, block->spectrum_count, block->spectra));
+oc_status oc_read_strip(const oc_block *block, uint32_t first, uint32_t count) {
+    const oc_filterbank *filterbank = block->filterbank;
+    const size_t channels = block->channel_count;
+    const uint32_t start = block->index * block->spectrum_count + first;
+    OC_TRY(oc_filterbank_read(filterbank, start, count, block->spectra));
     /* With few channels of few bits, noise too gives flat spectra. */
     const bool noise_is_never_flat = channels * oc_min_u32(filterbank->bits, 4) >= 32;
-    block->blank_count = 0;
-    for (uint32_t index = 0; index < spectra; index++) {
-        block->is_blank[index] = first + index >= filterbank->header.sample_count ||
-                                 (noise_is_never_flat &&
-                                  is_flat(block->spectra + index * channels, block->channel_count));
-        block->blank_count += block->is_blank[index];
-    }
+    for (uint32_t index = 0; index < count; index++)
+        block->is_blank[first + index] =
+            start + index >= filterbank->header.sample_count ||
+            (noise_is_never_flat &&
+             is_flat(block->spectra + index * channels, block->channel_count));
+    return OC_OK;
+}
+
+static oc_status make_room(const oc_filterbank *filterbank, oc_block *block) {
+    *block = (oc_block){filterbank, block->index, oc_block_spectra(filterbank),
+                        filterbank->channel_count};
+    OC_NEW_PAGES(block->spectra, spectra_values(filterbank));
+    OC_NEW_PAGES(block->scratch, scratch_values(filterbank));
+    OC_NEW(block->is_blank, block->spectrum_count);
     return OC_OK;
 }
 
@@ -80,9 +99,8 @@ static void take_block(void *context, unsigned thread, uint32_t item) {
     if (worker->status != OC_OK)
         return;
     worker->block.index = round->first + item;
-    worker->block.spectrum_count = oc_block_spectra(round->filterbank);
-    worker->block.channel_count = round->filterbank->channel_count;
-    worker->status = read_block(round->filterbank, &worker->block);
+    if (!worker->block.filterbank)
+        worker->status = make_room(round->filterbank, &worker->block);
     if (worker->status == OC_OK)
         worker->status = round->work(round->context, &worker->block);
     if (worker->status != OC_OK)

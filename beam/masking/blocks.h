@@ -15,20 +15,28 @@ uint32_t oc_block_count(const oc_filterbank *filterbank);
 /* The memory that each thread needs for its block. */
 size_t oc_block_bytes(const oc_filterbank *filterbank);
 
-enum { OC_SCRATCH_ROWS = 20, OC_SCRATCH_SPECTRA = 8 };
+/* A block is read in strips, each of which stays in the cache while it is worked on. This is a
+ * power of two. */
+uint32_t oc_strip_spectra(const oc_filterbank *filterbank);
+
+enum { OC_SCRATCH_ROWS = 3, OC_SCRATCH_SPECTRA = 8 };
 
 typedef struct {
+    const oc_filterbank *filterbank;
     uint32_t index;
     uint32_t spectrum_count, channel_count;
-    float *spectra; /* which the work may change */
+    /* Room for a strip, and then for the whole block in tiles (see peak_powers.h). */
+    float *spectra;
     /* A blank spectrum holds no data: it lies in a gap or past the end, or the recorder dropped it
      * and wrote one value for all channels. */
     bool *is_blank;
-    uint32_t blank_count;
     /* Room for OC_SCRATCH_ROWS times `spectrum_count` values, and then for OC_SCRATCH_SPECTRA times
-     * `channel_count`. It is aligned for any vector. */
+     * `channel_count`. Both rooms are aligned for any vector. */
     float *scratch;
 } oc_block;
+
+/* Reads some of the block's spectra into the start of `spectra`, and sets their `is_blank`. */
+oc_status oc_read_strip(const oc_block *block, uint32_t first, uint32_t count);
 
 typedef struct {
     const oc_filterbank *filterbank;
@@ -36,7 +44,7 @@ typedef struct {
     oc_poller poller;
 } oc_block_reader;
 
-/* Reads the blocks from `first` up to `end`, and gives each to `work`, several at a time. */
+/* Gives each of the blocks from `first` up to `end` to `work`, several at a time. */
 oc_status oc_for_each_block(const oc_block_reader *reader, uint32_t first, uint32_t end,
                             oc_status (*work)(void *context, oc_block *block), void *context);
 

@@ -1,148 +1,145 @@
 #include "beam/masking/statistics.h"
 
+#include "beam/masking/peak_powers.h"
 #include "demod/integers.h"
-#include "wrappers/fft/real_fft.h"
 #include "wrappers/os/memory.h"
+#include "wrappers/wide_vectors.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_SPECTRA = 16, CHANNELS_AT_ONCE = 16 };
+enum { LEAST_SPECTRA = 16 };
 
 typedef struct {
     oc_block_statistics *statistics;
-    oc_real_fft *fft; /* NULL if no powers are wanted */
+    oc_complex *roots; /* NULL if no powers are wanted */
 } measurer;
+
+/* One block's statistics on their way. The means and variances identify the data of saved trials,
+ * so the order of their sums must not change. */
+typedef struct {
+    const oc_block *block;
+    uint32_t real_count;
+    float *means, *variances, *powers;
+    float *tiles; /* the whole block, if powers are wanted */
+} tally;
 
 /* Summing differences from one spectrum keeps the precision when the noise is far below the mean.
  */
-static void find_means(const oc_block *block, float *restrict means) {
-    const size_t channels = block->channel_count;
-    size_t first = 0;
-    while (block->is_blank[first])
-        first++;
-    const float *origin = block->spectra + first * channels;
-    for (size_t index = first; index < block->spectrum_count; index++) {
-        const float *spectrum = block->spectra + index * channels;
-        if (block->is_blank[index])
+static void add_differences(tally *all, const bool *is_blank, size_t count, float *origin,
+                            float *restrict sums) {
+    const size_t channels = all->block->channel_count;
+    for (size_t index = 0; index < count; index++) {
+        const float *spectrum = all->block->spectra + index * channels;
+        if (is_blank[index])
             continue;
+        if (all->real_count++ == 0)
+            memcpy(origin, spectrum, channels * sizeof *origin);
         for (size_t channel = 0; channel < channels; channel++)
-            means[channel] += spectrum[channel] - origin[channel];
+            sums[channel] += spectrum[channel] - origin[channel];
     }
-    const float count = (float)(block->spectrum_count - block->blank_count);
-    for (size_t channel = 0; channel < channels; channel++)
-        means[channel] = origin[channel] + means[channel] / count;
 }
 
-static void find_variances(const oc_block *block, const float *restrict means,
-                           float *restrict variances) {
-    const size_t channels = block->channel_count;
-    const float share = 1 / (float)(block->spectrum_count - block->blank_count);
-    for (size_t index = 0; index < block->spectrum_count; index++) {
-        const float *spectrum = block->spectra + index * channels;
-        if (block->is_blank[index])
+/* Some spectra of a block, with `width` of its channels. */
+typedef struct {
+    const float *values;
+    const bool *is_blank;
+    size_t count, width;
+} piece;
+
+static inline void add_squares(const tally *all, piece own, const float *restrict means,
+                               float *restrict variances) {
+    const float share = 1 / (float)all->real_count;
+    for (size_t index = 0; index < own.count; index++) {
+        if (own.is_blank[index])
             continue;
-        for (size_t channel = 0; channel < channels; channel++) {
-            const float offset = spectrum[channel] - means[channel];
+        for (size_t channel = 0; channel < own.width; channel++) {
+            const float offset = own.values[index * own.width + channel] - means[channel];
             variances[channel] += offset * offset * share;
         }
     }
 }
 
-static float highest_power(const oc_complex *amplitudes, size_t count, float gain) {
-    /* Powers have the same order as their bits, whose maximum the compiler can find in vectors. */
-    int32_t highest = 0;
-    for (size_t bin = 0; bin < count; bin++) {
-        const float re = gain * amplitudes[bin].re, im = gain * amplitudes[bin].im;
-        const float sum = re * re + im * im, power = sum > 0 ? sum : 0;
-        int32_t bits;
-        memcpy(&bits, &power, sizeof bits);
-        highest = bits > highest ? bits : highest;
+static float *tile_of(const tally *all, size_t first_channel) {
+    return all->tiles + first_channel * all->block->spectrum_count;
+}
+
+/* The last tile may be filled up with the values that follow, which then get no gain. */
+static void spread_over_tiles(const tally *all, size_t first, size_t count) {
+    const size_t channels = all->block->channel_count;
+    for (size_t channel = 0; channel < channels; channel += OC_TILE_CHANNELS)
+        for (size_t index = 0; index < count; index++)
+            memcpy(tile_of(all, channel) + (first + index) * OC_TILE_CHANNELS,
+                   all->block->spectra + index * channels + channel,
+                   OC_TILE_CHANNELS * sizeof(float));
+}
+
+static void measure_tile(const oc_complex *roots, const tally *all, uint32_t first_channel) {
+    const oc_block *block = all->block;
+    const uint32_t count = oc_min_u32(OC_TILE_CHANNELS, block->channel_count - first_channel);
+    float means[OC_TILE_CHANNELS] = {0}, variances[OC_TILE_CHANNELS] = {0},
+          gains[OC_TILE_CHANNELS] = {0}, powers[OC_TILE_CHANNELS];
+    float *tile = tile_of(all, first_channel);
+    memcpy(means, all->means + first_channel, count * sizeof *means);
+    add_squares(all, (piece){tile, block->is_blank, block->spectrum_count, OC_TILE_CHANNELS}, means,
+                variances);
+    for (uint32_t lane = 0; lane < count; lane++)
+        if (variances[lane] > 0)
+            gains[lane] = 1 / sqrtf(variances[lane]) / sqrtf((float)all->real_count);
+    for (size_t index = 0; index < block->spectrum_count; index++) {
+        float *values = tile + index * OC_TILE_CHANNELS;
+        for (size_t lane = 0; lane < OC_TILE_CHANNELS; lane++)
+            values[lane] = (values[lane] - means[lane]) * gains[lane];
+        if (block->is_blank[index])
+            memset(values, 0, OC_TILE_CHANNELS * sizeof *values);
     }
-    float power;
-    memcpy(&power, &highest, sizeof power);
-    return power;
+    oc_find_peak_powers(roots, block->spectrum_count, tile, powers);
+    memcpy(all->variances + first_channel, variances, count * sizeof *variances);
+    memcpy(all->powers + first_channel, powers, count * sizeof *powers);
 }
 
-typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
-
-static void transpose_four(const four_floats from[4], float *to, size_t stride) {
-    for (size_t row = 0; row < 4; row++)
-        *(four_floats *)(to + row * stride) =
-            (four_floats){from[0][row], from[1][row], from[2][row], from[3][row]};
-}
-
-/* Gives each of `count` channels a row, without its mean and with zeros for the blank spectra. */
-static void gather_channels(const oc_block *block, const float *means, size_t first, size_t count,
-                            float *rows, size_t stride) {
-    enum { SPECTRA_AHEAD = 32 };
-    const size_t length = block->spectrum_count, channels = block->channel_count;
-    for (size_t index = 0; index < length; index += 4) {
-        const float *spectra = block->spectra + index * channels + first;
-        for (size_t later = 0; later < 4 && index + SPECTRA_AHEAD < length; later++)
-            __builtin_prefetch(spectra + (SPECTRA_AHEAD + later) * channels + count - 1, 0, 2);
-        size_t row = 0;
-        for (; row + 4 <= count; row += 4) {
-            four_floats square[4];
-            for (size_t later = 0; later < 4; later++)
-                square[later] = *(const four_floats *)(spectra + later * channels + row) -
-                                *(const four_floats *)(means + first + row);
-            transpose_four(square, rows + row * stride + index, stride);
-        }
-        for (; row < count; row++)
-            for (size_t later = 0; later < 4; later++)
-                rows[row * stride + index + later] =
-                    spectra[later * channels + row] - means[first + row];
-    }
-    for (size_t index = 0; index < length && block->blank_count > 0; index++)
-        for (size_t row = 0; row < count && block->is_blank[index]; row++)
-            rows[row * stride + index] = 0;
-}
-
-static oc_status find_peak_powers(oc_real_fft *fft, const oc_block *block, const float *means,
-                                  const float *variances, float *powers) {
-    const size_t length = block->spectrum_count, channels = block->channel_count;
-    /* Rows that are not a power of two apart do not crowd one another out of the cache. */
-    const size_t stride = length + 16;
-    const float root_count = sqrtf((float)(length - block->blank_count));
-    /* Each row's spectrum takes the place of the row before it. */
-    float *rows = block->scratch + stride;
-    oc_complex *amplitudes = (oc_complex *)block->scratch;
-    for (size_t first = 0; first < channels; first += CHANNELS_AT_ONCE) {
-        const uint32_t count = oc_min_u32(CHANNELS_AT_ONCE, (uint32_t)(channels - first));
-        gather_channels(block, means, first, count, rows, stride);
-        OC_TRY(oc_real_fft_forward_many(fft, count, stride, rows, amplitudes));
-        for (size_t row = 0; row < count; row++)
-            if (variances[first + row] > 0)
-                powers[first + row] = highest_power(amplitudes + row * stride / 2, length / 2,
-                                                    1 / sqrtf(variances[first + row]) / root_count);
+/* Reading the strips again is faster than keeping the block. */
+static oc_status find_variances(const tally *all, uint32_t strip) {
+    const oc_block *block = all->block;
+    for (uint32_t first = 0; first < block->spectrum_count; first += strip) {
+        OC_TRY(oc_read_strip(block, first, strip));
+        add_squares(all,
+                    (piece){block->spectra, block->is_blank + first, strip, block->channel_count},
+                    all->means, all->variances);
     }
     return OC_OK;
 }
 
-static oc_status measure_block(void *context, oc_block *block) {
+OC_WITH_WIDE_VECTORS static oc_status measure_block(void *context, oc_block *block) {
     const measurer *self = context;
-    const oc_block_statistics *all = self->statistics;
-    const size_t start = (size_t)block->index * block->channel_count;
-    if (block->spectrum_count - block->blank_count < LEAST_SPECTRA)
+    const oc_block_statistics *statistics = self->statistics;
+    const uint32_t strip = oc_strip_spectra(block->filterbank);
+    const size_t channels = block->channel_count, start = block->index * channels;
+    tally all = {block,
+                 0,
+                 statistics->means + start,
+                 statistics->variances + start,
+                 statistics->peak_powers + start,
+                 block->spectra + strip * channels + OC_TILE_CHANNELS};
+    float *origin = block->scratch, *sums = origin + channels;
+    memset(sums, 0, channels * sizeof *sums);
+    for (uint32_t first = 0; first < block->spectrum_count; first += strip) {
+        OC_TRY(oc_read_strip(block, first, strip));
+        add_differences(&all, block->is_blank + first, strip, origin, sums);
+        if (self->roots)
+            spread_over_tiles(&all, first, strip);
+    }
+    if (all.real_count < LEAST_SPECTRA)
         return OC_OK;
-    all->spectrum_counts[block->index] = block->spectrum_count - block->blank_count;
-    find_means(block, all->means + start);
-    find_variances(block, all->means + start, all->variances + start);
-    if (!self->fft)
-        return OC_OK;
-    return find_peak_powers(self->fft, block, all->means + start, all->variances + start,
-                            all->peak_powers + start);
-}
-
-static oc_status plan_transform(uint32_t length, oc_real_fft **fft) {
-    float *room;
-    OC_NEW_PAGES(room, 2 * length + 2);
-    const oc_status status =
-        oc_real_fft_plan_forward(length, room, (oc_complex *)(room + length), fft);
-    oc_free_pages(room);
-    return status;
+    statistics->spectrum_counts[block->index] = all.real_count;
+    for (size_t channel = 0; channel < channels; channel++)
+        all.means[channel] = origin[channel] + sums[channel] / (float)all.real_count;
+    if (!self->roots)
+        return find_variances(&all, strip);
+    for (uint32_t first = 0; first < channels; first += OC_TILE_CHANNELS)
+        measure_tile(self->roots, &all, first);
+    return OC_OK;
 }
 
 oc_status oc_measure_blocks(const oc_block_reader *reader, bool wants_powers,
@@ -156,9 +153,9 @@ oc_status oc_measure_blocks(const oc_block_reader *reader, bool wants_powers,
     OC_NEW(statistics->spectrum_counts, block_count);
     measurer self = {statistics};
     if (wants_powers)
-        OC_TRY(plan_transform(oc_block_spectra(reader->filterbank), &self.fft));
+        OC_TRY(oc_make_tile_roots(oc_block_spectra(reader->filterbank), &self.roots));
     const oc_status status = oc_for_each_block(reader, 0, block_count, measure_block, &self);
-    oc_real_fft_free(self.fft);
+    free(self.roots);
     return status;
 }
 

@@ -64,9 +64,3 @@ oc_status oc_rank_rows(oc_template_peaks peaks, const oc_sizes *sizes, float fal
     candidates->count = list.count;
     return status;
 }
-
-oc_status oc_rank_candidates(oc_template_peaks peaks, const oc_sizes *sizes, float false_alarm,
-                             oc_candidates *candidates) {
-    OC_TRY(oc_rank_rows(peaks, sizes, false_alarm, candidates));
-    return sizes->method->add_ties(&peaks, sizes, false_alarm, candidates);
-}

@@ -62,10 +62,8 @@ typedef struct oc_row_list {
 oc_status oc_list_rows(oc_template_peaks peaks, const oc_sizes *sizes, float false_alarm,
                        oc_row_list *list);
 
-/* A result's rows, without its ties and with them. */
+/* A result's rows, without its ties. */
 oc_status oc_rank_rows(oc_template_peaks peaks, const oc_sizes *sizes, float false_alarm,
                        oc_candidates *candidates);
-oc_status oc_rank_candidates(oc_template_peaks peaks, const oc_sizes *sizes, float false_alarm,
-                             oc_candidates *candidates);
 
 #endif

@@ -8,7 +8,7 @@
 
 /* The complex spectrum of a series as it was recorded. Release `amplitudes` with oc_free_pages().
  */
-typedef struct {
+typedef struct oc_rest_spectrum {
     oc_complex *amplitudes;
     uint32_t fft_length;
     const oc_sizes *sizes;

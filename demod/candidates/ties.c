@@ -5,6 +5,7 @@
 #include "demod/search/thresholds.h"
 #include "wrappers/hash.h"
 #include "wrappers/os/memory.h"
+#include "wrappers/os/threads.h"
 
 #include <stdlib.h>
 
@@ -108,12 +109,35 @@ void oc_add_differences_as_ties(const oc_candidates *nudged, oc_candidates *own)
             add_tie(own, 0, nudged->rows[other]);
 }
 
-oc_status oc_add_sifting_ties(oc_template_peaks template_peaks, const oc_sizes *sizes,
-                              float false_alarm, oc_candidates *candidates) {
-    for (uint32_t number = 0; number < 2; number++) {
-        oc_candidates nudged;
-        OC_TRY(oc_rank_nudged(template_peaks, sizes, false_alarm, number, &nudged));
-        oc_add_differences_as_ties(&nudged, candidates);
-    }
+enum { NUDGE_COUNT = 2 };
+
+typedef struct {
+    oc_template_peaks peaks;
+    const oc_sizes *sizes;
+    float false_alarm;
+    oc_candidates *own, nudged[NUDGE_COUNT];
+    oc_status statuses[1 + NUDGE_COUNT];
+} ranking;
+
+static void rank(void *context, unsigned thread, uint32_t item) {
+    (void)thread;
+    ranking *self = context;
+    self->statuses[item] =
+        item == 0 ? oc_rank_rows(self->peaks, self->sizes, self->false_alarm, self->own)
+                  : oc_rank_nudged(self->peaks, self->sizes, self->false_alarm, item - 1,
+                                   &self->nudged[item - 1]);
+}
+
+oc_status oc_rank_candidates(oc_template_peaks peaks, const oc_sizes *sizes, float false_alarm,
+                             unsigned thread_count, oc_candidates *candidates) {
+    ranking self = {peaks, sizes, false_alarm, candidates};
+    const uint32_t nudge_count = sizes->method->is_sifted ? NUDGE_COUNT : 0;
+    oc_parallel_for(thread_count, 1 + nudge_count, rank, &self);
+    for (uint32_t item = 0; item <= nudge_count; item++)
+        if (self.statuses[item] != OC_OK) /* the message is in the thread that failed */
+            return OC_FAIL(self.statuses[item], "out of memory while ranking the candidates");
+    oc_add_rival_ties(peaks, sizes, candidates);
+    for (uint32_t number = 0; number < nudge_count; number++)
+        oc_add_differences_as_ties(&self.nudged[number], candidates);
     return OC_OK;
 }

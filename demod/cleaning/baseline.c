@@ -123,7 +123,8 @@ static double subtract(const oc_real_samples *real, oc_stretch piece, const poly
     for (uint32_t first = piece.first, count; first < piece.end; first += count) {
         count = unbroken_count(real, first, piece.end);
         const double place = oc_series_index(real, first);
-        const uint32_t knot_samples = fit->order > 1 ? KNOT_SAMPLES : count;
+        const uint32_t knot_samples =
+            fit->order > 1 ? (uint32_t)KNOT_SAMPLES >> real->mean_log : count;
         double from = value_at(fit, place);
         for (uint32_t done = 0; done < count; done += knot_samples) {
             const uint32_t length = oc_min_u32(knot_samples, count - done);
@@ -172,7 +173,8 @@ static double spread_of_means(const oc_real_samples *real, uint32_t samples) {
 
 oc_level_window oc_best_level_window(const oc_real_samples *real) {
     oc_level_window best = {oc_max_u32(real->count, 1), INFINITY};
-    for (uint32_t samples = 1; samples <= oc_min_u32(real->count / 64, 4096); samples *= 4) {
+    const uint32_t most_samples = oc_min_u32(real->count / 64, 4096 >> real->mean_log);
+    for (uint32_t samples = 1; samples <= most_samples; samples *= 4) {
         const double error = oc_error_of_mean(real, samples);
         if (error > 0 && error < best.error) /* short windows of sparse counts are all empty */
             best = (oc_level_window){samples, error};

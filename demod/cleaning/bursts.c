@@ -8,14 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    FIRST_BLOCK_SAMPLES = 16,
-    LEAST_BLOCKS = 128,
-    NEAR = 2,
-    FAR = 3,
-    MOST_PROBES = 512,
-    MEDIAN_SAMPLES = 127
-};
+enum { LEAST_BLOCKS = 128, NEAR = 2, FAR = 3, MOST_PROBES = 512, MEDIAN_SAMPLES = 127 };
 
 static const double least_sigmas = 7;
 
@@ -24,7 +17,8 @@ typedef struct {
     const oc_noise *noise;
     uint32_t block_samples, block_count;
     float *means;
-    uint8_t *is_taken; /* by a burst of a shorter scale, with a bit for each direction */
+    uint8_t *is_taken;       /* by a burst of a shorter scale, with a bit for each direction */
+    double least_heights[2]; /* on this scale, within the series and at its ends */
     oc_events up, down;
 } finder;
 
@@ -71,15 +65,23 @@ static bool levels_off(const finder *self, uint32_t block) {
     return fabsf(mean[0] - mean[inward]) > 1.4 * fabsf(mean[inward] - mean[2 * inward]);
 }
 
+static void set_least_heights(finder *self) {
+    for (int is_at_end = 0; is_at_end < 2; is_at_end++)
+        self->least_heights[is_at_end] = least_sigmas * scatter_of(self, is_at_end);
+}
+
+static bool stands_out(const finder *self, uint32_t block, float height) {
+    const bool is_at_end = block < FAR || block + FAR >= self->block_count;
+    return !(fabsf(height) <= self->least_heights[is_at_end]) &&
+           (!is_at_end || levels_off(self, block));
+}
+
 static oc_status search_scale(finder *self) {
-    const double least_heights[] = {least_sigmas * scatter_of(self, false),
-                                    least_sigmas * scatter_of(self, true)};
+    set_least_heights(self);
     for (uint32_t block = 0; block < self->block_count; block++) {
         const float height = height_of(self, block);
         const uint8_t direction = height > 0 ? 1 : 2;
-        const bool is_at_end = block < FAR || block + FAR >= self->block_count;
-        if (fabsf(height) <= least_heights[is_at_end] || (is_at_end && !levels_off(self, block)) ||
-            self->is_taken[block] & direction ||
+        if (!stands_out(self, block, height) || self->is_taken[block] & direction ||
             (height < 0 && !is_below_most_samples(self, block, height)))
             continue;
         self->is_taken[block] |= direction;
@@ -95,10 +97,10 @@ static oc_status search_scale(finder *self) {
 static void lengthen_blocks(finder *self) {
     self->block_samples *= 2;
     self->block_count /= 2;
-    for (size_t block = 0; block < self->block_count; block++) {
+    for (size_t block = 0; block < self->block_count; block++)
         self->means[block] = (self->means[2 * block] + self->means[2 * block + 1]) / 2;
+    for (size_t block = 0; block < self->block_count && self->is_taken; block++)
         self->is_taken[block] = self->is_taken[2 * block] | self->is_taken[2 * block + 1];
-    }
 }
 
 /* A faint hump is left in any case, since a slow pulsar may show too few pulses to have a beat. */
@@ -138,11 +140,22 @@ oc_status oc_find_bursts(const oc_real_samples *real, const oc_noise *noise, boo
                          oc_events *bursts) {
     if (noise->is_counts)
         return OC_OK;
-    finder self = {real, noise, FIRST_BLOCK_SAMPLES, real->count / FIRST_BLOCK_SAMPLES};
+    finder self = {real, noise, OC_BURST_BLOCK_SAMPLES, real->count / OC_BURST_BLOCK_SAMPLES};
     const oc_status status = find(&self, has_pulses, bursts);
     free(self.means);
     free(self.is_taken);
     free(self.up.items);
     free(self.down.items);
     return status;
+}
+
+bool oc_may_have_bursts(float *means, uint32_t block_count, const oc_noise *noise) {
+    finder self = {NULL, noise, OC_BURST_BLOCK_SAMPLES, block_count};
+    for (self.means = means; self.block_count >= LEAST_BLOCKS; lengthen_blocks(&self)) {
+        set_least_heights(&self);
+        for (uint32_t block = 0; block < self.block_count; block++)
+            if (stands_out(&self, block, height_of(&self, block)))
+                return true;
+    }
+    return false;
 }

@@ -56,7 +56,6 @@ static oc_status mask_faults(cleaner *self) {
     return mask(self, &summary->burst_count, &summary->burst_samples);
 }
 
-/* The differences between neighbours show what is broad in frequency, and not the red noise. */
 static double left_energy_share(const cleaner *self) {
     enum { LANES = 8 }; /* separate sums let the compiler use vectors */
     double sums[LANES] = {0}, squares = 0;
@@ -68,7 +67,7 @@ static double left_energy_share(const cleaner *self) {
         }
     for (size_t lane = 0; lane < LANES; lane++)
         squares += sums[lane];
-    return squares / (2 * self->noise.sigma * self->noise.sigma * self->real.count) - 1;
+    return oc_sharp_energy_share(&self->noise, squares, self->real.count);
 }
 
 static oc_status find_faults(cleaner *self, oc_poller poller) {

@@ -6,17 +6,17 @@
 
 /* The commonest value repeats more often than the average one. In sparse counts, each photon ends
  * two repeats, and the rate may vary, so they get a wider margin. */
-static double least_run_samples(const oc_real_samples *real, const oc_noise *noise) {
+double oc_least_run_samples(uint32_t sample_count, const oc_noise *noise) {
     const double repeat_chance = noise->is_sparse
                                      ? sqrt(noise->repeat_share)
                                      : fmin(0.9, fmax(0.01, 1.5 * noise->repeat_share));
-    return (log(real->count) + (noise->is_sparse ? 25 : 10)) / -log(repeat_chance);
+    return (log(sample_count) + (noise->is_sparse ? 25 : 10)) / -log(repeat_chance);
 }
 
 /* A bright pulsar may saturate with each pulse, and an X-ray pulsar may be dark between them. */
 static oc_status list_runs(const oc_real_samples *real, const oc_noise *noise, oc_events *runs,
                            oc_events *doubtful) {
-    const double least = least_run_samples(real, noise);
+    const double least = oc_least_run_samples(real->count, noise);
     /* A run that is long enough holds one of the samples that are looked at. */
     const uint32_t stride = (uint32_t)fmax(1, fmin(least, real->count));
     for (uint32_t seen = 0; seen < real->count; seen += stride) {

@@ -38,4 +38,14 @@ void oc_add_flanks(const oc_real_samples *real, oc_events *faults);
  */
 oc_status oc_find_steps(const oc_real_samples *real, const oc_noise *noise, oc_events *steps);
 
+/* The first tests of those functions, for outline.c. A series that passes one has no such fault. */
+double oc_least_run_samples(uint32_t sample_count, const oc_noise *noise);
+float oc_far_difference(const oc_noise *noise);
+/* `far_counts` are those of each block's neighbouring samples that differ by more than that. */
+bool oc_may_be_noisy(const float *far_counts, uint32_t block_count);
+/* These take the means of each block of so many samples, and spoil them. */
+enum { OC_BURST_BLOCK_SAMPLES = 16, OC_STEP_BLOCK_SAMPLES = 24 };
+bool oc_may_have_bursts(float *means, uint32_t block_count, const oc_noise *noise);
+bool oc_may_have_steps(float *means, uint32_t block_count, const oc_noise *noise);
+
 #endif

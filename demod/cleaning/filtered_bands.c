@@ -4,7 +4,7 @@
 #include "demod/integers.h"
 #include "wrappers/os/memory.h"
 
-enum { PROBE_BINS = 64, MOST_PROBES = 256, BLOCK_BINS = 8 };
+enum { BLOCK_BINS = OC_FILTERED_BLOCK_BINS };
 
 /* Noise averages less than the first share in a block of bins once in 1e21 times. The second tells
  * a stop band that covers most of the spectrum from the noise. */
@@ -17,14 +17,26 @@ static float power_of(oc_complex value) {
     return value.re * value.re + value.im * value.im;
 }
 
-static void measure_levels(const oc_complex *spectrum, uint32_t bin_count,
-                           oc_filtered_bands *filtered) {
-    const uint32_t width = oc_min_u32(PROBE_BINS, bin_count - 1);
-    const uint32_t block_count = (bin_count - 1) / width,
-                   count = oc_min_u32(block_count, MOST_PROBES);
-    float levels[MOST_PROBES], powers[PROBE_BINS];
-    for (uint64_t probe = 0; probe < count; probe++) {
-        const oc_complex *first = spectrum + 1 + probe * block_count / count * width;
+static uint32_t spread_probes(uint32_t first_bin, uint32_t bin_count, uint32_t *firsts) {
+    const uint32_t width = oc_min_u32(OC_LEVEL_PROBE_BINS, bin_count);
+    const uint32_t block_count = bin_count / width,
+                   count = oc_min_u32(block_count, OC_MOST_LEVEL_PROBES);
+    for (uint64_t probe = 0; probe < count; probe++)
+        firsts[probe] = first_bin + (uint32_t)(probe * block_count / count) * width;
+    return count;
+}
+
+uint32_t oc_list_level_probes(uint32_t bin_count, uint32_t firsts[OC_MOST_LEVEL_PROBES]) {
+    return spread_probes(1, bin_count - 1, firsts);
+}
+
+void oc_measure_levels(const oc_complex *bins, uint32_t bin_count, oc_filtered_bands *filtered) {
+    uint32_t firsts[OC_MOST_LEVEL_PROBES];
+    const uint32_t width = oc_min_u32(OC_LEVEL_PROBE_BINS, bin_count),
+                   count = spread_probes(0, bin_count, firsts);
+    float levels[OC_MOST_LEVEL_PROBES], powers[OC_LEVEL_PROBE_BINS];
+    for (uint32_t probe = 0; probe < count; probe++) {
+        const oc_complex *first = bins + firsts[probe];
         for (uint32_t bin = 0; bin < width; bin++)
             powers[bin] = power_of(first[bin]);
         levels[probe] = oc_quantile_of(powers, width, 0.5) / (float)M_LN2;
@@ -81,7 +93,7 @@ static uint32_t list_bands(const oc_complex *spectrum, const oc_sizes *sizes, do
 oc_status oc_find_filtered_bands(const oc_complex *spectrum, const oc_sizes *sizes,
                                  oc_filtered_bands *filtered) {
     *filtered = (oc_filtered_bands){0};
-    measure_levels(spectrum, sizes->bin_count, filtered);
+    oc_measure_levels(spectrum + 1, sizes->bin_count - 1, filtered);
     const uint32_t count = list_bands(spectrum, sizes, filtered->least_level, NULL);
     if (count == 0)
         return OC_OK;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_PROBES = 128,
+    MOST_PROBES = OC_MOST_NOISE_PROBES,
     LEAST_BLOCK_SAMPLES = 8,
     MOST_COUNTS = 30, /* in a sample; larger numbers are far more often a radio telescope's */
 };
@@ -99,8 +99,8 @@ static double scatter_of(float *offsets, uint32_t count, double quantum) {
 
 /* Gaussian noise passes this in one series of some thousands. The quantum allows for the long tail
  * of Poisson counts. */
-static double spike_reach_of(const oc_real_samples *real, const oc_noise *noise) {
-    const double sigmas = sqrt(2 * log(real->count)) + 1.2;
+static double spike_reach_of(uint32_t sample_count, const oc_noise *noise) {
+    const double sigmas = sqrt(2 * log(sample_count)) + 1.2;
     return noise->is_sparse ? 30 * noise->block_range
                             : sigmas * noise->sigma + sigmas * sigmas / 6 * noise->quantum;
 }
@@ -120,7 +120,12 @@ static void sum_up(const oc_real_samples *real, probes *taken, oc_noise *noise) 
     const double poisson_ratio = noise->sigma * noise->sigma / (noise->quantum * noise->level);
     noise->is_counts = noise->is_sparse || (noise->level < MOST_COUNTS * noise->quantum &&
                                             poisson_ratio > 0.6 && poisson_ratio < 1.6);
-    noise->spike_reach = spike_reach_of(real, noise);
+    noise->spike_reach = spike_reach_of(real->count, noise);
+}
+
+/* Each probe starts at its own place in its stride, or faults that keep time could be in all. */
+static uint32_t place_in_stride(uint32_t probe, uint32_t block_count) {
+    return (uint32_t)(fmod(probe * 0.6180339887, 1) * block_count);
 }
 
 oc_status oc_measure_noise(const oc_real_samples *real, oc_noise *noise) {
@@ -131,11 +136,9 @@ oc_status oc_measure_noise(const oc_real_samples *real, oc_noise *noise) {
     *noise = (oc_noise){block_samples};
     probes *taken;
     OC_NEW(taken, 1);
-    /* Each probe starts at its own place in its stride, or faults that keep time could be in all.
-     */
     for (uint32_t first = 0; first < block_count; first += stride) {
         const uint32_t count = oc_min_u32(stride, block_count - first);
-        const uint32_t start = (uint32_t)(fmod(taken->count * 0.6180339887, 1) * count);
+        const uint32_t start = place_in_stride(taken->count, count);
         for (uint32_t tried = 0; tried < count; tried++)
             if (add_probe(taken,
                           real->values + (size_t)(first + (start + tried) % count) * block_samples,
@@ -145,6 +148,23 @@ oc_status oc_measure_noise(const oc_real_samples *real, oc_noise *noise) {
     if (taken->count > 0)
         sum_up(real, taken, noise);
     free(taken);
+    return OC_OK;
+}
+
+uint32_t oc_list_noise_probes(uint32_t series_count, uint32_t firsts[OC_MOST_NOISE_PROBES]) {
+    const uint32_t block_count = series_count / OC_MOST_BLOCK_SAMPLES;
+    const uint32_t stride = oc_divide_up(block_count, MOST_PROBES);
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < block_count; first += stride, count++)
+        firsts[count] = (first + place_in_stride(count, oc_min_u32(stride, block_count - first))) *
+                        OC_MOST_BLOCK_SAMPLES;
+    return count;
+}
+
+oc_status oc_measure_probed_noise(const oc_real_samples *blocks, uint32_t series_count,
+                                  oc_noise *noise) {
+    OC_TRY(oc_measure_noise(blocks, noise));
+    noise->spike_reach = spike_reach_of(series_count, noise);
     return OC_OK;
 }
 

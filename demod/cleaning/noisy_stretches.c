@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { BLOCK_SAMPLES = 128, LEAST_BLOCKS = 3 };
+enum { BLOCK_SAMPLES = OC_MOST_BLOCK_SAMPLES, LEAST_BLOCKS = 3 };
 
 /* Neighbours in Gaussian noise are three times their median distance apart in one case of 23. That
  * rises to a quarter at three times the variance, which is where masking begins to pay. */
@@ -17,9 +17,20 @@ static bool is_noisy(const float *block, float far) {
     return far_count > least_far_share * BLOCK_SAMPLES;
 }
 
+float oc_far_difference(const oc_noise *noise) {
+    return (float)(far_jitters * noise->jitter + 2 * noise->quantum);
+}
+
+bool oc_may_be_noisy(const float *far_counts, uint32_t block_count) {
+    uint32_t run = 0;
+    for (uint32_t block = 0; block < block_count && run < LEAST_BLOCKS; block++)
+        run = far_counts[block] > least_far_share * BLOCK_SAMPLES ? run + 1 : 0;
+    return run == LEAST_BLOCKS;
+}
+
 static oc_status list_stretches(const oc_real_samples *real, const oc_noise *noise,
                                 oc_events *stretches) {
-    const float far = (float)(far_jitters * noise->jitter + 2 * noise->quantum);
+    const float far = oc_far_difference(noise);
     for (uint32_t first = 0, end = 0; end + BLOCK_SAMPLES <= real->count;
          first = end += BLOCK_SAMPLES) {
         while (end + BLOCK_SAMPLES <= real->count && is_noisy(real->values + end, far))

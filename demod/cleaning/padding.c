@@ -3,7 +3,8 @@
 #include <stdbool.h>
 
 uint32_t oc_padding_start(uint32_t run_first, uint32_t count) {
-    const bool is_long = count - run_first >= 64 && count - run_first >= count / 100;
+    const bool is_long =
+        count - run_first >= OC_LEAST_PADDING_SAMPLES && count - run_first >= count / 100;
     return is_long && run_first >= 64 && run_first >= count / 8 ? run_first : count;
 }
 

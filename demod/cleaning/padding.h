@@ -9,6 +9,8 @@ typedef struct {
     uint32_t first, end;
 } oc_stretch;
 
+enum { OC_LEAST_PADDING_SAMPLES = 64 };
+
 /* Workunits are padded with a constant and do not say so. Returns where a long constant run at the
  * end begins, or else `count`. */
 uint32_t oc_count_before_padding(const float *samples, uint32_t count);

@@ -34,6 +34,7 @@ typedef struct {
     uint32_t *offsets;     /* of each stretch within `values` */
     uint32_t stretch_count;
     double sample_us;
+    uint32_t mean_log; /* each value stands for 2 to this power samples; see outline.h */
 } oc_real_samples;
 
 /* Copies the stretches, up to `end`, into `values`. Free the result in any case. */

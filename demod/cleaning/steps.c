@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FIRST_BLOCK_SAMPLES = 24, SCALE_RATIO = 4, LEAST_BLOCKS = 12, MOST_PROBES = 2048 };
+enum { SCALE_RATIO = 4, LEAST_BLOCKS = 12, MOST_PROBES = 2048 };
 
 static const double least_sigmas = 7, sigmas_per_median_distance = 1.4826;
 
@@ -139,10 +139,11 @@ static void lengthen_blocks(finder *self) {
         bool has_step = false;
         for (size_t part = block * SCALE_RATIO; part < (block + 1) * SCALE_RATIO; part++) {
             sum += self->means[part];
-            has_step |= self->has_step[part];
+            has_step |= self->has_step && self->has_step[part];
         }
         self->means[block] = (float)(sum / SCALE_RATIO);
-        self->has_step[block] = has_step;
+        if (self->has_step)
+            self->has_step[block] = has_step;
     }
 }
 
@@ -183,7 +184,7 @@ static oc_status find(finder *self, oc_events *steps) {
 oc_status oc_find_steps(const oc_real_samples *real, const oc_noise *noise, oc_events *steps) {
     /* A block of sparse counts may hold one photon or none, which is no step. */
     const double sigma = noise->is_sparse ? noise->block_range : noise->sigma;
-    finder self = {real, sigma, FIRST_BLOCK_SAMPLES, real->count / FIRST_BLOCK_SAMPLES,
+    finder self = {real, sigma, OC_STEP_BLOCK_SAMPLES, real->count / OC_STEP_BLOCK_SAMPLES,
                    .is_counts = noise->is_counts};
     const oc_status status = find(&self, steps);
     free(self.means);
@@ -191,4 +192,15 @@ oc_status oc_find_steps(const oc_real_samples *real, const oc_noise *noise, oc_e
     free(self.up.items);
     free(self.down.items);
     return status;
+}
+
+bool oc_may_have_steps(float *means, uint32_t block_count, const oc_noise *noise) {
+    finder self = {NULL, noise->sigma, OC_STEP_BLOCK_SAMPLES, block_count};
+    for (self.means = means; self.block_count >= LEAST_BLOCKS; lengthen_blocks(&self)) {
+        const double least_change = least_sigmas * measure_changes(&self);
+        for (uint32_t block = 1; block + 1 < self.block_count; block++)
+            if (fabs(change_across(&self, block)) > least_change)
+                return true;
+    }
+    return false;
 }

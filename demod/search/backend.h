@@ -48,9 +48,11 @@ typedef struct {
     bool separates_launches; /* a GPU gets one launch for each stage, even if it can chain them */
     bool emulates_gpu; /* for tests: OpenCL on a CPU runs all that a GPU would, however slowly */
     oc_stage_times *stage_times; /* if set, one thread runs the stages in turn and times them */
+    struct oc_gpu *beside; /* NULL, or that device opened already, whose buffers are to be read */
 } oc_engine_options;
 
 typedef struct oc_backend oc_backend;
+typedef struct oc_rest_spectrum oc_rest_spectrum;
 
 /* An open back end. Each back end extends it, as the first member of its own state. */
 typedef struct {
@@ -65,6 +67,7 @@ typedef struct {
     /* The templates since the load that were searched in 16 bits, and those of them that had sums
      * to confirm in single precision. */
     uint32_t screened_count, confirmed_count;
+    uint32_t device_cleaned_count, device_whitened_count; /* of all series that were loaded */
 } oc_engine;
 
 struct oc_backend {
@@ -90,6 +93,11 @@ struct oc_backend {
     /* After OC_ERROR_DEVICE_LIMIT, chooses a plainer way or fails again. The series must then be
      * loaded anew. It is NULL for the reference. */
     oc_status (*fall_back)(oc_engine *engine);
+    /* Lends the loaded series' spectrum at rest until the next call, and counts its events. An idle
+     * GPU can do so if it has whitened the series itself. Otherwise this is NULL, or does nothing.
+     */
+    oc_status (*lend_rest_spectrum)(oc_engine *engine, oc_rest_spectrum *spectrum,
+                                    double *event_count);
 };
 
 /* Loads a series. The engine is planned first, unless the last series had the same sizes. If the

@@ -20,20 +20,39 @@ void oc_record_faults(oc_series_record *record, oc_cleaning_summary faults,
 }
 
 /* Ten samples to the highest harmonic's cycle keep nearly all of its power. */
-oc_status oc_record_slow_series(const oc_task *task, const float *whitened) {
-    const oc_sizes *sizes = &task->sizes;
-    oc_series_record *record = task->record;
-    const uint32_t factor = oc_max_u32(
+uint32_t oc_slow_run_samples(const oc_sizes *sizes) {
+    return oc_max_u32(
         1, oc_min_u32(sizes->fft_length / sizes->band.first_bin / (10 * OC_MOST_HARMONICS),
                       sizes->sample_count / LEAST_SLOW_SAMPLES));
-    record->event_count = oc_count_events(whitened, sizes->sample_count);
-    record->slow_count = sizes->sample_count / factor;
-    record->slow_sample_us = factor * sizes->sample_us;
+}
+
+/* `*gain` scales a sum. */
+static oc_status start_slow_series(const oc_task *task, double event_count, double *gain) {
+    const oc_sizes *sizes = &task->sizes;
+    oc_series_record *record = task->record;
+    record->event_count = event_count;
+    record->slow_count = sizes->sample_count / oc_slow_run_samples(sizes);
+    record->slow_sample_us = oc_slow_run_samples(sizes) * sizes->sample_us;
+    *gain = sqrt((double)record->slow_count / sizes->fft_length);
     free(record->slow_samples);
     OC_NEW(record->slow_samples, record->slow_count);
-    const double gain = sqrt((double)record->slow_count / sizes->fft_length);
-    for (size_t n = 0; n < record->slow_count; n++)
-        record->slow_samples[n] = (float)(gain * oc_sum_series(whitened + n * factor, factor));
+    return OC_OK;
+}
+
+oc_status oc_record_slow_series(const oc_task *task, const float *whitened) {
+    const uint32_t run = oc_slow_run_samples(&task->sizes);
+    double gain;
+    OC_TRY(start_slow_series(task, oc_count_events(whitened, task->sizes.sample_count), &gain));
+    for (size_t n = 0; n < task->record->slow_count; n++)
+        task->record->slow_samples[n] = (float)(gain * oc_sum_series(whitened + n * run, run));
+    return OC_OK;
+}
+
+oc_status oc_record_slow_sums(const oc_task *task, const float *sums, double event_count) {
+    double gain;
+    OC_TRY(start_slow_series(task, event_count, &gain));
+    for (size_t n = 0; n < task->record->slow_count; n++)
+        task->record->slow_samples[n] = (float)(gain * sums[n]);
     return OC_OK;
 }
 

@@ -25,6 +25,9 @@ struct oc_series_record {
 void oc_record_faults(oc_series_record *record, oc_cleaning_summary faults,
                       const oc_zaplist *filtered);
 oc_status oc_record_slow_series(const oc_task *task, const float *whitened);
+/* The same in two steps, from the sums of each whole run of so many whitened samples. */
+uint32_t oc_slow_run_samples(const oc_sizes *sizes);
+oc_status oc_record_slow_sums(const oc_task *task, const float *sums, double event_count);
 
 /* Fills in the task's record where loading the task has not: for a method that does not clean, and
  * for a task without a frequency to search, which is never loaded. */

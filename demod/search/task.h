@@ -4,8 +4,10 @@
 
 #include "demod/cleaning/cleaning.h"
 #include "demod/cleaning/zapping.h"
+#include "wrappers/device.h"
 
 typedef struct oc_series_record oc_series_record;
+typedef struct oc_test_workunit oc_test_workunit;
 
 typedef struct oc_task {
     oc_settings settings;
@@ -16,9 +18,14 @@ typedef struct oc_task {
     /* The samples that are no padding, in order; none means all. */
     const oc_stretch *stretches;
     uint32_t stretch_count;
-    bool is_self_test;        /* then planning must not start another */
-    oc_poller poller;         /* called between the steps of loading */
+    bool is_self_test;                     /* then planning must not start another */
+    const oc_test_workunit *test_workunit; /* NULL, or one that is ready for that test */
+    oc_poller poller;                      /* called between the steps of loading */
     oc_series_record *record; /* NULL, or where preparing the series notes what it found */
+    /* A GPU may then clean and whiten by itself, which can change a power's last digits. The method
+     * must be one that cleans. */
+    bool is_prepared_on_gpus;
+    oc_device_samples on_device; /* if that is so, these may stand in for `series` */
 } oc_task;
 
 bool oc_task_is_cleaned(const oc_task *task);

@@ -121,12 +121,16 @@ static bool visit_region(const oc_branching *branching, double parent_norm, cons
     const double limits[] = {1 + margin_in_radii * radius_s * sqrt(inverse.xx),
                              1 + margin_in_radii * radius_s * sqrt(inverse.yy)};
     const double curvature_across = form.yy - form.xy * form.xy / form.xx;
-    const int side_rows = (int)(sqrt(area->edge / curvature_across) / row_step);
+    const double height = sqrt(area->edge / curvature_across);
+    /* The region's centre, as seen from a point of the lattice. */
+    const double *centre = branching->is_anchored ? area->centre : (double[2]){0};
+    const int last_row = (int)floor((centre[1] + height) / row_step);
     bool has_children = false;
-    for (int row = -side_rows; row <= side_rows; row++) {
-        const double y = row * row_step, middle = -y * form.xy / form.xx;
+    for (int row = (int)ceil((centre[1] - height) / row_step); row <= last_row; row++) {
+        const double y = row * row_step - centre[1], middle = -y * form.xy / form.xx;
         const double half_width = sqrt(fmax(0, area->edge - curvature_across * y * y) / form.xx);
-        const double shift = (row & 1) * step / 2 - y * metric.xy / metric.xx;
+        const double shift =
+            (row & 1) * step / 2 - row * row_step * metric.xy / metric.xx - centre[0];
         const int last = (int)floor((middle + half_width - shift) / step);
         for (int column = (int)ceil((middle - half_width - shift) / step); column <= last;
              column++) {

@@ -28,6 +28,8 @@ typedef struct {
     double radius_s; /* that each child covers, over the children's range */
     oc_child_visitor *visit;
     void *context;
+    /* Each plane's lattice is then the same for every parent, and is not centred on this one. */
+    bool is_anchored;
 } oc_branching;
 
 /* The children's planes are this many radii apart. */

@@ -40,8 +40,8 @@ static void dim_blocks(const dimmer *self, uint32_t first, uint32_t end, double 
 /* A line is a run of bright blocks. Returns whether any was dimmed. */
 static bool dim_lines(const dimmer *self, const oc_staging *staging) {
     const double kept_power = kept_over_goal * oc_thresholds_at(staging->goal_significance).sum[0];
-    const double top_bin =
-        oc_doppler_room * staging->top_hz * self->fft_length * staging->sizes.sample_us * 1e-6;
+    const double top_bin = oc_doppler_room * oc_band_end_hz(staging) * self->fft_length *
+                           staging->sizes.sample_us * 1e-6;
     const uint32_t block_count = (uint32_t)fmin(top_bin, self->fft_length / 2.0) / BLOCK_BINS;
     const double bins_per_cycle = (double)self->fft_length / staging->sizes.sample_count;
     bool has_dimmed = false;
@@ -67,7 +67,7 @@ static oc_status dim(dimmer *self, const oc_staging *staging, const float *white
     const uint32_t count = staging->sizes.sample_count;
     OC_NEW_PAGES(*dimmed, self->fft_length);
     OC_NEW_PAGES(self->spectrum, self->fft_length / 2 + 1);
-    OC_TRY(oc_real_fft_plan_forward(self->fft_length, *dimmed, self->spectrum, &self->fft));
+    OC_TRY(oc_real_fft_plan_in_blocks(self->fft_length, *dimmed, self->spectrum, &self->fft));
     memcpy(*dimmed, whitened, count * sizeof *whitened);
     OC_TRY(oc_real_fft_forward(self->fft, *dimmed, self->spectrum));
     if (!dim_lines(self, staging)) {

@@ -10,17 +10,16 @@
 
 enum { BUFFERED_CHILDREN = 256, CHECKED_CHILDREN = 4, USUAL_CHILDREN = 64 };
 
-/* A GPU's rounding now and then picks the next bin of a spectrum, which changes a power by about a
- * hundredth. So the screen lets this much less pass, and a check allows the second share. */
-static const double screen_margin = 0.04, check_tolerance = 0.2;
+/* A check allows this share of a child's power, plus that of the noise. */
+static const double check_tolerance = 0.2;
 
 typedef struct {
     oc_screening screening;
-    oc_staged_signal *survivors;
+    const oc_staged_signal *survivors;
+    float *first_sums;
     oc_screened_step step;
     double (*start_delays_s)[2]; /* of each plane's shapes */
     oc_screened_parent *parents;
-    bool *passes;
     oc_screened_child *children;
     float *powers;
     atomic_uint child_count;
@@ -41,7 +40,8 @@ static void flush(child_buffer *buffer) {
     if (room > 0)
         memcpy(work->children + first, buffer->children,
                oc_min_u32(room, buffer->count) * sizeof *buffer->children);
-    work->passes[buffer->parent] |= room < buffer->count;
+    if (room < buffer->count)
+        work->first_sums[buffer->parent] = INFINITY;
     buffer->count = 0;
 }
 
@@ -68,7 +68,7 @@ static void list_children(void *context, unsigned thread, uint32_t parent) {
     work->parents[parent] = (oc_screened_parent){
         (float)observed_hz, oc_fixed_phase(observed_hz * (first_s - track.start_s)),
         oc_fixed_phase(observed_hz * oc_segment_s(follower->staging)), 1U << survivor->level};
-    work->passes[parent] = false;
+    work->first_sums[parent] = 0;
     child_buffer buffer;
     buffer.work = work;
     buffer.parent = parent;
@@ -106,13 +106,10 @@ static oc_status screen_some(screen_work *work, uint32_t count, uint32_t *listed
         OC_TRY(check_powers(work, child_count, noise_power));
     }
     for (uint32_t index = 0; index < child_count; index++) {
-        const uint32_t parent = work->children[index].parent;
-        const float threshold = follower->step_thresholds[1].sum[work->survivors[parent].level];
-        work->passes[parent] |= work->powers[index] > (1 - screen_margin) * threshold * noise_power;
+        float *best = &work->first_sums[work->children[index].parent];
+        const float sum = (float)(work->powers[index] / noise_power);
+        *best = sum > *best ? sum : *best;
     }
-    for (uint32_t parent = 0; parent < count; parent++)
-        if (!work->passes[parent])
-            work->survivors[parent].sum = 0;
     return OC_OK;
 }
 
@@ -137,7 +134,6 @@ static oc_status screen_all(screen_work *work, uint32_t count) {
         oc_plane_delays_s(&follower->planes, &follower->planes.items[plane], start_s,
                           work->start_delays_s[plane]);
     OC_NEW(work->parents, OC_MOST_SCREENED_PARENTS);
-    OC_NEW(work->passes, OC_MOST_SCREENED_PARENTS);
     OC_NEW(work->children, OC_MOST_SCREENED_CHILDREN);
     OC_NEW(work->powers, OC_MOST_SCREENED_CHILDREN);
     /* Each call takes as many survivors as would have filled half of the room in the last. */
@@ -146,6 +142,7 @@ static oc_status screen_all(screen_work *work, uint32_t count) {
         const uint32_t taken = oc_min_u32(wanted, count);
         OC_TRY(screen_some(work, taken, &child_count));
         work->survivors += taken;
+        work->first_sums += taken;
         count -= taken;
         wanted = (uint32_t)fmin(OC_MOST_SCREENED_PARENTS,
                                 1 + 0.5 * OC_MOST_SCREENED_CHILDREN * taken / (child_count + 1.0));
@@ -153,12 +150,13 @@ static oc_status screen_all(screen_work *work, uint32_t count) {
     return OC_OK;
 }
 
-oc_status oc_screen_survivors(oc_screening screening, oc_staged_signal *survivors, uint32_t count) {
+oc_status oc_screen_survivors(oc_screening screening, const oc_staged_signal *survivors,
+                              uint32_t count, float *first_sums) {
     screen_work work = {screening, survivors};
+    work.first_sums = first_sums;
     const oc_status status = count > 0 ? screen_all(&work, count) : OC_OK;
     free(work.start_delays_s);
     free(work.parents);
-    free(work.passes);
     free(work.children);
     free(work.powers);
     return status;

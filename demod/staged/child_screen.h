@@ -29,8 +29,14 @@ typedef struct {
     oc_track_frame *frame; /* room for checking the device's sums */
 } oc_screening;
 
-/* Sets the sum of each survivor to 0 if it is sure to fail its first step. They are all of one
- * half. It fails with OC_ERROR_DEVICE_WRONG if a sum that it checks differs from the CPU's. */
-oc_status oc_screen_survivors(oc_screening screening, oc_staged_signal *survivors, uint32_t count);
+/* A GPU's rounding now and then picks the next bin of a spectrum, which changes a sum by about a
+ * hundredth. It is taken to err by at most this share. */
+static const float oc_screen_margin = 0.04f;
+
+/* Gives the sum of each survivor's best child in the first step, or infinity if its children are
+ * too many. They are all of one half. It fails with OC_ERROR_DEVICE_WRONG if a sum that it checks
+ * differs from the CPU's. */
+oc_status oc_screen_survivors(oc_screening screening, const oc_staged_signal *survivors,
+                              uint32_t count, float *first_sums);
 
 #endif

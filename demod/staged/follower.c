@@ -1,13 +1,12 @@
 #include "demod/staged/follower.h"
 
 #include "demod/candidates/significance.h"
-#include "demod/integers.h"
 #include "demod/search/thresholds.h"
-#include "demod/staged/binned_sums.h"
+#include "demod/staged/brood.h"
 
 /* The values here were chosen with scripts/staged_campaign.py. A radius is the distance at which a
  * bank's template still covers a signal. */
-enum { KEPT_CHILDREN = 4, MOST_REFINEMENTS = 6 };
+enum { KEPT_CHILDREN = 4 };
 
 /* The offsets of the frequency are so many cycles apart over a range, at the effective harmonic. */
 static const double offset_cycles = 0.3;
@@ -20,20 +19,10 @@ static const double child_radii = 0.6;
 static const double step_sigmas = 1.5;
 /* A finalist's significance may be this far below the goal, since refining it can still raise it.
  */
-static const double finalist_margin = 3.5;
-/* Each refinement looks so many old radii far, and divides the radius by the second number. */
-static const double refinement_radii = 1.5, refinement_factor = 3;
-/* A signal is beyond doubt this far above the goal, and is then refined so many times more finely.
- */
-static const double clear_margin = 4, clear_factor = 6;
-
-static double radius_s_at(const oc_staging *staging, double frequency_hz) {
-    return sqrt(-log1p(-staging->binaries.mismatch)) / (2 * M_PI * frequency_hz);
-}
-
-static double effective_hz(const oc_staged_signal *signal) {
-    return signal->spin_hz * oc_effective_harmonic(signal->level);
-}
+static const double finalist_margin = 4.5;
+/* The children are at most as dense as a bank for the first of these multiples of -f, and the
+ * planes as one for the second. */
+static const double finest_over_bank_frequency = 1.1, planes_over_bank_frequency = 3.5;
 
 static double cycles_of_offset(uint32_t level, int offset) {
     return (offset - (OC_FREQUENCY_OFFSETS - 1) / 2.0) * offset_cycles /
@@ -69,8 +58,10 @@ static oc_thresholds partial_thresholds(const oc_staging *staging, double share)
 oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *spectra,
                            const oc_track_kernels *kernels, oc_follower *follower) {
     *follower = (oc_follower){staging, spectra, kernels};
-    OC_TRY(oc_make_planes(staging, radius_s_at(staging, refinement_factor * staging->finest_hz),
-                          &follower->planes));
+    OC_TRY(oc_make_planes(
+        staging,
+        oc_radius_s_at(staging, planes_over_bank_frequency * staging->binaries.frequency_hz),
+        &follower->planes));
     const uint32_t all = staging->segment_count;
     for (uint32_t step = 0; step <= OC_STEPS; step++) {
         const uint32_t count = all / 2 + all / 2 * step / OC_STEPS;
@@ -98,40 +89,13 @@ double oc_signal_significance(const oc_staged_signal *signal) {
     return oc_uncapped_significance(1U << signal->level, signal->sum);
 }
 
-/* The children of one parent, while they are tried. */
-typedef struct family family;
-struct family {
-    const oc_follower *follower;
-    const oc_staged_signal *parent;
-    oc_track_frame *frame;
-    uint32_t level; /* up to which the harmonics are summed */
-    void (*assess)(family *self, const double weights[2], const oc_block_sums *blocks,
-                   double spin_hz);
-    void *outcome;
-
-    oc_segment_range range;
-    uint32_t plane; /* whose shapes the frame holds */
-    double start_s, observed_hz, noise_power;
-};
-
-static void visit_child(void *context, uint32_t plane, const double weights[2]) {
-    family *self = context;
-    if (plane != self->plane)
-        oc_set_track_shapes(&self->follower->planes, plane, self->start_s, self->range,
-                            self->frame);
-    self->plane = plane;
-    oc_block_sums blocks;
-    self->follower->kernels->sum_blocks(
-        self->frame, (float[]){(float)weights[0], (float)weights[1]}, 1U << self->level, &blocks);
-    self->assess(self, weights, &blocks, self->observed_hz * (1.0 + blocks.spin_excess));
-}
-
-static oc_staged_signal child_of(const family *self, const double weights[2], double spin_hz,
-                                 uint32_t level, double power) {
-    const oc_planes *planes = &self->follower->planes;
-    return (oc_staged_signal){
-        oc_plane_template(planes, &planes->items[self->plane], weights, self->start_s), spin_hz,
-        self->parent->half, level, (float)(power / self->noise_power)};
+void oc_insert_signal(const oc_staged_signal *signal, oc_staged_signal *items, uint32_t capacity,
+                      uint32_t *count) {
+    *count += *count < capacity;
+    uint32_t index = *count - 1;
+    for (; index > 0 && items[index - 1].sum < signal->sum; index--)
+        items[index] = items[index - 1];
+    items[index] = *signal;
 }
 
 oc_track_parent oc_track_parent_of(const oc_follower *follower, const oc_staged_signal *signal,
@@ -141,82 +105,36 @@ oc_track_parent oc_track_parent_of(const oc_follower *follower, const oc_staged_
                              follower->ranges[signal->half][step].range};
 }
 
-/* Which children a parent gets: those for the range of `step`, where its own is of `parent_step`.
- */
-typedef struct {
-    uint32_t parent_step, step;
-    double reach_s, radius_s;
-} child_choice;
-
-static void visit_children(const oc_follower *follower, const oc_staged_signal *parent,
-                           child_choice choice, oc_child_visitor *visit, void *context) {
-    const oc_plane_vectors *ranges = follower->ranges[parent->half];
-    const oc_track_parent track = oc_track_parent_of(follower, parent, choice.parent_step);
-    double vector[OC_MAX_NODES];
-    oc_delay_vector(&follower->planes, track.motion, track.start_s, track.range, vector);
-    oc_branch(&(oc_branching){&follower->planes, &ranges[choice.parent_step], &ranges[choice.step],
-                              vector, choice.reach_s, choice.radius_s, visit, context});
-}
-
-static void start_family(family *self, child_choice choice) {
-    const oc_follower *follower = self->follower;
-    const oc_track_parent track = oc_track_parent_of(follower, self->parent, choice.parent_step);
-    self->range = follower->ranges[self->parent->half][choice.step].range;
-    self->plane = UINT32_MAX;
-    self->start_s = track.start_s;
-    self->noise_power = oc_noise_power_in(follower->spectra, self->range);
-    self->observed_hz =
-        oc_start_track_frame(&follower->planes, follower->spectra, track, self->range, self->frame);
-}
-
-static void try_children(family *self, child_choice choice) {
-    start_family(self, choice);
-    visit_children(self->follower, self->parent, choice, visit_child, self);
-}
-
-static child_choice choice_for_step(const oc_staging *staging, const oc_staged_signal *survivor,
-                                    uint32_t step) {
-    const double own_hz = effective_hz(survivor), ratio = own_hz / staging->binaries.frequency_hz;
-    const double radius_s = radius_s_at(staging, fmin(own_hz, staging->finest_hz));
+static oc_child_choice choice_for_step(const oc_staging *staging, const oc_staged_signal *survivor,
+                                       uint32_t step) {
+    const double own_hz = oc_effective_hz(survivor),
+                 ratio = own_hz / staging->binaries.frequency_hz;
+    const double radius_s = oc_radius_s_at(
+        staging, fmin(own_hz, finest_over_bank_frequency * staging->binaries.frequency_hz));
     const double parent_radii = fmax(least_parent_radii, most_parent_radii * fmin(1, ratio));
     const double reach_s =
-        hypot(parent_radii * radius_s_at(staging, own_hz), child_radii * radius_s);
-    return (child_choice){step - 1, step, reach_s, radius_s};
-}
-
-/* Returns the offset of the frequency that has the largest power. */
-static int find_best_offset(const family *self, const oc_block_sums *blocks, float *power) {
-    const uint32_t harmonics = 1U << self->level;
-    float powers[OC_FREQUENCY_OFFSETS];
-    self->follower->kernels->sum_powers(blocks, self->follower->rotations + harmonics, harmonics,
-                                        powers);
-    int best = 0;
-    *power = powers[0];
-    for (int offset = 1; offset < OC_FREQUENCY_OFFSETS; offset++) {
-        best = powers[offset] > *power ? offset : best;
-        *power = powers[offset] > *power ? powers[offset] : *power;
-    }
-    return best;
+        hypot(parent_radii * oc_radius_s_at(staging, own_hz), child_radii * radius_s);
+    return (oc_child_choice){step - 1, step, reach_s, radius_s};
 }
 
 void oc_visit_first_children(const oc_follower *follower, const oc_staged_signal *survivor,
                              oc_child_visitor *visit, void *context) {
-    visit_children(follower, survivor, choice_for_step(follower->staging, survivor, 1), visit,
-                   context);
+    oc_visit_children(follower, survivor, choice_for_step(follower->staging, survivor, 1), visit,
+                      context);
 }
 
-static void note_power(family *self, const double weights[2], const oc_block_sums *blocks,
+static void note_power(oc_brood *self, const double weights[2], const oc_block_sums *blocks,
                        double spin_hz) {
     (void)weights, (void)spin_hz;
-    find_best_offset(self, blocks, self->outcome);
+    oc_best_offset(self, blocks, self->outcome);
 }
 
 float oc_first_child_power(const oc_follower *follower, const oc_staged_signal *survivor,
                            uint32_t plane, const float weights[2], oc_track_frame *frame) {
     float power = 0;
-    family one = {follower, survivor, frame, survivor->level, note_power, &power};
-    start_family(&one, (child_choice){0, 1});
-    visit_child(&one, plane, (double[]){weights[0], weights[1]});
+    oc_brood one = {follower, survivor, frame, survivor->level, note_power, &power};
+    oc_start_brood(&one, (oc_child_choice){0, 1});
+    oc_try_child(&one, plane, (double[]){weights[0], weights[1]});
     return power;
 }
 
@@ -225,90 +143,39 @@ typedef struct {
     oc_staged_signal items[KEPT_CHILDREN];
     uint32_t count, capacity;
     float threshold;
+    float best_sum; /* of any child */
 } kept_children;
 
-static void keep_if_good(family *self, const double weights[2], const oc_block_sums *blocks,
+static void keep_if_good(oc_brood *self, const double weights[2], const oc_block_sums *blocks,
                          double spin_hz) {
     kept_children *kept = self->outcome;
     float power;
-    const int best = find_best_offset(self, blocks, &power);
-    if (!(power > (float)(kept->threshold * self->noise_power)))
+    const int best = oc_best_offset(self, blocks, &power);
+    const float sum = (float)(power / self->noise_power);
+    kept->best_sum = sum > kept->best_sum ? sum : kept->best_sum;
+    if (!(sum > kept->threshold))
         return;
     const double span_s = self->range.count * oc_segment_s(self->follower->staging);
-    const oc_staged_signal child = child_of(
-        self, weights, spin_hz + cycles_of_offset(self->level, best) / span_s, self->level, power);
-    kept->count += kept->count < kept->capacity;
-    uint32_t index = kept->count - 1;
-    for (; index > 0 && kept->items[index - 1].sum < child.sum; index--)
-        kept->items[index] = kept->items[index - 1];
-    kept->items[index] = child;
+    const oc_staged_signal child =
+        oc_child_of(self, weights, spin_hz + cycles_of_offset(self->level, best) / span_s, power);
+    oc_insert_signal(&child, kept->items, kept->capacity, &kept->count);
     if (kept->count == kept->capacity)
         kept->threshold = kept->items[kept->count - 1].sum;
 }
 
 oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
-                                    oc_track_frame *frame) {
+                                    oc_track_frame *frame, float *first_sum) {
     kept_children parents = {{*survivor}, 1};
     for (uint32_t step = 1; step <= OC_STEPS; step++) {
         kept_children kept = {.capacity = step < OC_STEPS ? KEPT_CHILDREN : 1,
                               .threshold = follower->step_thresholds[step].sum[survivor->level]};
         for (uint32_t parent = 0; parent < parents.count; parent++)
-            try_children(&(family){follower, &parents.items[parent], frame, survivor->level,
-                                   keep_if_good, &kept},
-                         choice_for_step(follower->staging, survivor, step));
+            oc_try_children(&(oc_brood){follower, &parents.items[parent], frame, survivor->level,
+                                        keep_if_good, &kept},
+                            choice_for_step(follower->staging, survivor, step));
+        if (step == 1)
+            *first_sum = kept.best_sum;
         parents = kept;
     }
     return parents.items[0];
-}
-
-/* The outcome is the best child of each level. */
-static void keep_best_binned(family *self, const double weights[2], const oc_block_sums *blocks,
-                             double spin_hz) {
-    oc_staged_signal *best = self->outcome;
-    for (uint32_t level = oc_max_u32(self->parent->level, 1) - 1; level <= self->level; level++) {
-        const oc_binned_sum sum =
-            oc_best_binned_sum(self->follower->staging, blocks, spin_hz, level);
-        if (sum.power > best[level].sum * self->noise_power)
-            best[level] = child_of(self, weights, sum.spin_hz, level, sum.power);
-    }
-}
-
-static oc_staged_signal refine_once(const oc_follower *follower, const oc_staged_signal *signal,
-                                    double reach_s, double radius_s, oc_track_frame *frame) {
-    const bool has_more = signal->level + 1 < OC_LEVELS &&
-                          signal->spin_hz * (2U << signal->level) < follower->staging->top_hz;
-    oc_staged_signal of_levels[OC_LEVELS] = {0}, best = {0};
-    try_children(
-        &(family){follower, signal, frame, signal->level + has_more, keep_best_binned, of_levels},
-        (child_choice){OC_STEPS, OC_STEPS, reach_s, radius_s});
-    for (const oc_staged_signal *child = of_levels; child < of_levels + OC_LEVELS; child++)
-        if (child->sum > 0 &&
-            (best.sum == 0 || oc_signal_significance(child) > oc_signal_significance(&best)))
-            best = *child;
-    return best;
-}
-
-oc_staged_signal oc_refine_signal(const oc_follower *follower, const oc_staged_signal *signal,
-                                  oc_track_frame *frame) {
-    const oc_staging *staging = follower->staging;
-    double covered_hz = fmin(effective_hz(signal), staging->finest_hz);
-    oc_staged_signal best = {0};
-    for (int round = 0; round < MOST_REFINEMENTS; round++) {
-        /* Very fine steps would lift noise too, so only a signal beyond doubt gets them. */
-        const bool is_clear =
-            round > 0 && oc_signal_significance(&best) > staging->goal_significance + clear_margin;
-        const double finer_hz = fmin(refinement_factor * covered_hz,
-                                     (is_clear ? clear_factor : 1) * staging->finest_hz);
-        if (round > 0 && finer_hz <= covered_hz)
-            break;
-        const oc_staged_signal finer = refine_once(
-            follower, round ? &best : signal, refinement_radii * radius_s_at(staging, covered_hz),
-            radius_s_at(staging, finer_hz), frame);
-        if (finer.sum == 0)
-            break;
-        if (round == 0 || oc_signal_significance(&finer) > oc_signal_significance(&best))
-            best = finer;
-        covered_hz = finer_hz;
-    }
-    return best;
 }

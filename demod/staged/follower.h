@@ -33,14 +33,18 @@ oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *sp
 void oc_follower_close(oc_follower *follower);
 
 /* Gives the survivor's best descendant over the whole series, or a sum of 0 if all of them fall
- * below the thresholds. `frame` is room for one thread's work. */
+ * below the thresholds. `frame` is room for one thread's work. `*first_sum` is that of its best
+ * child in the first step, whether that passes or not. */
 oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
-                                    oc_track_frame *frame);
+                                    oc_track_frame *frame, float *first_sum);
 
-/* Tries motions close to that of a signal which spans the whole series, and other numbers of
- * harmonics. The sums are of the bins that the search of the whole series will add. */
-oc_staged_signal oc_refine_signal(const oc_follower *follower, const oc_staged_signal *signal,
-                                  oc_track_frame *frame);
+/* Puts a signal into a list that is sorted by falling sums. If that is full, its last one goes. */
+void oc_insert_signal(const oc_staged_signal *signal, oc_staged_signal *items, uint32_t capacity,
+                      uint32_t *count);
+
+static inline double oc_effective_hz(const oc_staged_signal *signal) {
+    return signal->spin_hz * oc_effective_harmonic(signal->level);
+}
 
 double oc_signal_significance(const oc_staged_signal *signal);
 

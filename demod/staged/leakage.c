@@ -147,7 +147,7 @@ oc_status oc_add_known_signal(oc_known_signals *known, const oc_staged_signal *s
     OC_NEW(added, 1);
     known->signals[known->count++] = added;
     trace(staging, signal, &added->track);
-    added->line_count = (uint32_t)fmin(MOST_LINES, staging->top_hz / signal->spin_hz + 1);
+    added->line_count = (uint32_t)fmin(MOST_LINES, oc_band_end_hz(staging) / signal->spin_hz + 1);
     for (line own = {&added->track, 1}; own.harmonic <= added->line_count; own.harmonic++) {
         const double amplitude = amplitude_of(known, own);
         if (own.harmonic <= 1U << signal->level || amplitude > clear_amplitude)

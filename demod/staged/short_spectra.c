@@ -82,7 +82,7 @@ oc_status oc_make_short_spectra(const oc_staging *staging, const float *whitened
     *spectra = (oc_short_spectra){.bins_per_hz = self.fft_length * staging->sizes.sample_us * 1e-6,
                                   .noise_power = noise_amplitude * noise_amplitude * segment_count};
     /* With an odd number of cache lines, the same bin of many spectra can stay in the cache. */
-    const double top_bin = oc_doppler_room * staging->top_hz * spectra->bins_per_hz;
+    const double top_bin = oc_doppler_room * oc_band_end_hz(staging) * spectra->bins_per_hz;
     spectra->bin_count = (((uint32_t)top_bin / BINS_IN_CACHE_LINE + 1) | 1) * BINS_IN_CACHE_LINE;
     OC_NEW_PAGES(spectra->amplitudes, (size_t)segment_count * spectra->bin_count);
 

@@ -1,24 +1,35 @@
 #include "demod/staged/shortlist.h"
 
+#include "demod/integers.h"
 #include "demod/staged/leakage.h"
+#include "demod/staged/refinement.h"
 #include "wrappers/log.h"
 #include "wrappers/os/memory.h"
+#include "wrappers/os/threads.h"
 
 #include <stdlib.h>
 
 /* A signal's significance may be this far below the goal before it is refined, and after. The
  * exhaustive search has a row of noise at about the second. */
-static const double unrefined_margin = 4, refined_margin = 2;
+static const double unrefined_margin = 5, refined_margin = 2;
+/* Each template repeats and drops other samples, which moves a significance by up to about this.
+ * A signal that is so near the goal gets several templates, as it does in the exhaustive search. */
+static const double doubtful_margin = 1.5;
+
+/* A fraction of the spin has the pulsar's harmonics and noise between them, and can win by luck.
+ * Refining it would only fit that noise, so each doubling of the harmonics ranks this much lower.
+ */
+static const double level_handicap = 0.7;
 
 typedef struct {
-    double significance;
+    double rank;
     const oc_staged_signal *signal;
 } ranked_signal;
 
-static int most_significant_first(const void *first, const void *second) {
+static int best_first(const void *first, const void *second) {
     const ranked_signal *a = first, *b = second;
-    if (a->significance != b->significance)
-        return a->significance < b->significance ? 1 : -1;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? 1 : -1;
     return (a->signal > b->signal) - (a->signal < b->signal);
 }
 
@@ -46,54 +57,105 @@ static oc_template from_series_start(const oc_staging *staging, const oc_staged_
 }
 
 typedef struct {
-    const oc_follower *follower;
-    oc_track_frame *frame;
+    const oc_follow_up *follow_up;
+    uint32_t most_templates;
     oc_known_signals *known;
     oc_bank *shortlist;
+    oc_bank spares; /* which get the room that the signals' best motions leave */
+    ranked_signal *ranked;
+    uint32_t ranked_count, done_count;
+    /* Each thread refines one of the next finalists, in case that is still unexplained in its turn.
+     */
+    const oc_staged_signal **in_hand;
+    oc_fits *fits;
 } chooser;
 
-static oc_status refine_and_list(chooser *self, const oc_staged_signal *finalist) {
-    const oc_follower *follower = self->follower;
-    const double goal = follower->staging->goal_significance;
-    const oc_staged_signal refined = oc_refine_signal(follower, finalist, self->frame);
-    if (refined.sum == 0 || oc_signal_significance(&refined) < goal - refined_margin)
-        return OC_OK;
-    OC_TRY(oc_add_known_signal(self->known, &refined));
-    oc_log(OC_LOG_DEBUG, "shortlisted: %.6f Hz, %u harmonics, significance %.2f", refined.spin_hz,
-           1U << refined.level, oc_signal_significance(&refined));
-    const oc_template motion = from_series_start(follower->staging, &refined);
-    return oc_bank_append(self->shortlist, &motion, 1);
+static oc_status append_motion(const oc_staging *staging, const oc_staged_signal *signal,
+                               oc_bank *bank) {
+    const oc_template motion = from_series_start(staging, signal);
+    return oc_bank_append(bank, &motion, 1);
 }
 
-oc_status oc_make_shortlist(const oc_follower *follower, const oc_staged_signal *finalists,
-                            uint32_t finalist_count, uint32_t most_templates, oc_track_frame *frame,
-                            oc_poller poller, oc_bank *shortlist) {
-    ranked_signal *ranked;
-    OC_NEW(ranked, finalist_count);
-    uint32_t count = 0, done = 0;
+static oc_status list_fits(chooser *self, const oc_fits *fits) {
+    const oc_staging *staging = self->follow_up->follower->staging;
+    const double significance = oc_fits_significance(fits),
+                 excess = significance - staging->goal_significance;
+    if (excess < -refined_margin)
+        return OC_OK;
+    OC_TRY(oc_add_known_signal(self->known, fits->items));
+    oc_log(OC_LOG_DEBUG, "shortlisted: %.6f Hz, %u harmonics, significance %.2f",
+           fits->items->spin_hz, 1U << fits->items->level, significance);
+    for (uint32_t index = 1; index < fits->count && fabs(excess) < doubtful_margin; index++)
+        if (oc_signal_significance(&fits->items[index]) > significance - doubtful_margin)
+            OC_TRY(append_motion(staging, &fits->items[index], &self->spares));
+    return append_motion(staging, fits->items, self->shortlist);
+}
+
+static bool is_unexplained(const chooser *self, const oc_staged_signal *finalist) {
+    return oc_unexplained_significance(self->known, finalist) >=
+           self->follow_up->follower->staging->goal_significance - unrefined_margin;
+}
+
+static void refine_one(void *context, unsigned thread, uint32_t index) {
+    const chooser *self = context;
+    self->fits[index] = oc_refine_signal(self->follow_up->follower, self->in_hand[index],
+                                         &self->follow_up->frames[thread]);
+}
+
+static oc_status take_next(chooser *self) {
+    const uint32_t thread_count = self->follow_up->thread_count;
+    uint32_t count = 0;
+    for (; self->done_count < self->ranked_count && count < thread_count; self->done_count++)
+        if (is_unexplained(self, self->ranked[self->done_count].signal))
+            self->in_hand[count++] = self->ranked[self->done_count].signal;
+    oc_parallel_for(thread_count, count, refine_one, self);
+    for (uint32_t index = 0; index < count; index++) {
+        if (index > 0 && !is_unexplained(self, self->in_hand[index]))
+            continue;
+        if (self->shortlist->count == self->most_templates) {
+            oc_log(OC_LOG_WARNING,
+                   "--staged confirms at most %u templates here, so signals with a significance "
+                   "below %.1f may be missing; zap any interference, or make the parts longer",
+                   self->most_templates, oc_signal_significance(self->in_hand[index]));
+            self->done_count = self->ranked_count;
+            break;
+        }
+        OC_TRY(list_fits(self, &self->fits[index]));
+    }
+    return OC_OK;
+}
+
+static oc_status choose(chooser *self, const oc_staged_signal *finalists, uint32_t finalist_count,
+                        oc_poller poller) {
+    OC_NEW(self->ranked, finalist_count);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
+    OC_NEW(self->in_hand, self->follow_up->thread_count);
+    OC_NEW(self->fits, self->follow_up->thread_count);
+    OC_TRY(oc_known_signals_open(self->follow_up->follower, self->most_templates, &self->known));
     for (const oc_staged_signal *signal = finalists; signal < finalists + finalist_count; signal++)
         if (signal->sum > 0)
-            ranked[count++] = (ranked_signal){oc_signal_significance(signal), signal};
-    qsort(ranked, count, sizeof *ranked, most_significant_first);
-    chooser self = {follower, frame, .shortlist = shortlist};
-    oc_status status = oc_known_signals_open(follower, most_templates, &self.known);
-    for (; status == OC_OK && done < count; done++) {
-        if (oc_unexplained_significance(self.known, ranked[done].signal) <
-            follower->staging->goal_significance - unrefined_margin)
-            continue;
-        if (shortlist->count == most_templates)
-            break;
-        status = refine_and_list(&self, ranked[done].signal);
-        if (status == OC_OK)
-            status = oc_poll(poller);
+            self->ranked[self->ranked_count++] = (ranked_signal){
+                oc_signal_significance(signal) - level_handicap * signal->level, signal};
+    qsort(self->ranked, self->ranked_count, sizeof *self->ranked, best_first);
+    while (self->done_count < self->ranked_count) {
+        OC_TRY(take_next(self));
+        OC_TRY(oc_poll(poller));
     }
-    if (status == OC_OK && done < count)
-        oc_log(OC_LOG_WARNING,
-               "--staged confirms at most %u templates here, so signals with a significance below "
-               "%.1f may be "
-               "missing; zap any interference, or make the parts longer",
-               most_templates, ranked[done].significance);
+    const uint32_t spare_count =
+        oc_min_u32(self->spares.count, self->most_templates - self->shortlist->count);
+    return spare_count ? oc_bank_append(self->shortlist, self->spares.templates, spare_count)
+                       : OC_OK;
+}
+
+oc_status oc_make_shortlist(const oc_follow_up *follow_up, const oc_staged_signal *finalists,
+                            uint32_t finalist_count, uint32_t most_templates, oc_poller poller,
+                            oc_bank *shortlist) {
+    chooser self = {follow_up, most_templates, .shortlist = shortlist};
+    const oc_status status = choose(&self, finalists, finalist_count, poller);
     oc_known_signals_close(self.known);
-    free(ranked);
+    free(self.spares.templates);
+    free(self.ranked);
+    free((void *)self.in_hand);
+    free(self.fits);
     return status;
 }

@@ -4,12 +4,11 @@
 #include "demod/method.h"
 #include "demod/search/search.h"
 #include "demod/staged/bright_lines.h"
+#include "demod/staged/follow_up.h"
 #include "demod/staged/halves.h"
 #include "demod/staged/shortlist.h"
-#include "demod/staged/survivors.h"
 #include "wrappers/log.h"
 #include "wrappers/os/memory.h"
-#include "wrappers/os/threads.h"
 
 #include <stdlib.h>
 
@@ -37,10 +36,22 @@ typedef struct {
     float *dimmed; /* NULL if the series has no bright line */
     oc_short_spectra spectra;
     uint32_t loaded_half;
+    uint32_t next_id, later_count; /* of the templates that the loop will ask for next */
     oc_batch ahead; /* what a GPU searches during the follow-up, if its count is not 0 */
     oc_toplist peaks;
     uint64_t survivor_count;
+    oc_stage_times times; /* for the debugging messages */
+    double lap_seconds;
 } staged_engine;
+
+static void lap(staged_engine *self, const char *name) {
+    oc_stage_lap(&self->times, name, &self->lap_seconds);
+}
+
+static void log_times(const oc_stage_times *times) {
+    for (int stage = 0; stage < OC_MAX_STAGES && times->names[stage]; stage++)
+        oc_log(OC_LOG_DEBUG, "%.2f s for %s", times->seconds[stage], times->names[stage]);
+}
 
 static uint32_t half_of(const staged_engine *self, uint32_t template_id) {
     return template_id / (self->parts.bank.count / OC_HALVES);
@@ -50,7 +61,7 @@ static uint32_t half_of(const staged_engine *self, uint32_t template_id) {
 static oc_batch round_from(const staged_engine *self, uint32_t first, uint32_t end) {
     const uint32_t half_end = (half_of(self, first) + 1) * (self->parts.bank.count / OC_HALVES);
     return (oc_batch){self->parts.bank.templates + first, first, oc_min_u32(end, half_end) - first,
-                      self->parts.staging->half_thresholds};
+                      oc_least_half_thresholds(self->parts.staging)};
 }
 
 static const float *early_series(const staged_engine *self) {
@@ -68,6 +79,7 @@ static oc_status load_half(staged_engine *self, uint32_t half) {
     const oc_status status = oc_engine_load(self->parts.engine, &task);
     oc_free_pages(samples);
     self->loaded_half = status == OC_OK ? half : NO_HALF;
+    lap(self, "loading the halves");
     return status;
 }
 
@@ -90,10 +102,15 @@ static oc_status find_peaks(staged_engine *self, const oc_batch *round) {
     return OC_OK;
 }
 
-/* Starts the round that the loop will ask for next, if the engine can work on it meanwhile. */
-static oc_status search_ahead(staged_engine *self, uint32_t first, uint32_t later_count) {
+/* Has a GPU search the loop's next round while the CPU follows this one's survivors. That is only
+ * after the screen, whose short launches would otherwise each wait for a long one. */
+static oc_status search_ahead(void *context) {
+    staged_engine *self = context;
+    lap(self, "screening survivors");
     oc_engine *engine = self->parts.engine;
-    const uint32_t count = oc_min_u32(later_count, self->engine.max_batch);
+    const uint32_t first = self->next_id,
+                   count = oc_min_u32(self->later_count, self->engine.max_batch);
+    self->later_count = 0;
     if (!engine->backend->submit || count == 0 || count > engine->max_batch ||
         half_of(self, first) != self->loaded_half)
         return OC_OK;
@@ -101,59 +118,58 @@ static oc_status search_ahead(staged_engine *self, uint32_t first, uint32_t late
     return engine->backend->submit(engine, &self->ahead);
 }
 
-typedef struct {
-    const staged_engine *self;
-    oc_survivors survivors;
-    oc_staged_signal *outcomes;
-} follow_up;
-
-static oc_staged_signal signal_of(const staged_engine *self, const oc_survivor *survivor) {
-    const oc_sizes *sizes = &self->parts.staging->half_sizes;
-    return (oc_staged_signal){
-        self->parts.bank.templates[survivor->peak.template_id],
-        sizes->method->peak_frequency_hz(sizes, survivor->level, &survivor->peak),
-        half_of(self, survivor->peak.template_id), survivor->level, survivor->peak.sum};
+static oc_follow_up follow_up_of(const staged_engine *self, oc_child_screen *screen) {
+    return (oc_follow_up){
+        &self->follower, self->parts.bank.templates, self->parts.bank.count / OC_HALVES,
+        screen,          self->parts.thread_count,   self->frames};
 }
 
-static void follow_one(void *context, unsigned thread, uint32_t index) {
-    const follow_up *work = context;
-    const oc_staged_signal survivor = work->outcomes[index];
-    if (survivor.sum > 0)
-        work->outcomes[index] =
-            oc_follow_survivor(&work->self->follower, &survivor, &work->self->frames[thread]);
-}
-
-/* With a screen, the survivors must all be of one half. */
-static oc_status follow_all(follow_up *work, oc_child_screen *screen) {
-    const staged_engine *self = work->self;
-    const uint32_t count = work->survivors.count, thread_count = self->parts.thread_count;
-    OC_NEW(work->outcomes, count);
-    for (uint32_t index = 0; index < count; index++)
-        work->outcomes[index] = signal_of(self, &work->survivors.items[index]);
-    if (screen)
-        OC_TRY(
-            oc_screen_survivors((oc_screening){screen, &self->follower, thread_count, self->frames},
-                                work->outcomes, count));
-    oc_parallel_for(thread_count, count, follow_one, work);
-    return OC_OK;
-}
-
-static oc_status follow_round(staged_engine *self, uint32_t template_count, oc_toplist *finalists) {
-    follow_up work = {self};
-    oc_status status = oc_choose_survivors(self->parts.staging, &self->peaks, template_count,
-                                           finalists, &work.survivors);
-    if (status == OC_OK)
-        status = follow_all(&work, self->parts.screen);
-    for (uint32_t index = 0; status == OC_OK && index < work.survivors.count; index++) {
-        oc_survivor *survivor = &work.survivors.items[index];
-        survivor->peak.sum = work.outcomes[index].sum;
-        if (survivor->peak.sum > 0)
-            oc_toplist_add(finalists, survivor->level, survivor->peak);
+static oc_status follow(staged_engine *self, const oc_survivors *survivors, const oc_batch *round,
+                        oc_toplist *finalists) {
+    oc_follow_up follow_up = follow_up_of(self, self->parts.screen);
+    follow_up.after_screen = (oc_poller){search_ahead, self};
+    oc_staged_signal *outcomes = NULL;
+    const oc_status status = oc_follow_all(&follow_up, survivors, round, &outcomes);
+    for (uint32_t index = 0; status == OC_OK && index < survivors->count; index++) {
+        oc_peak peak = survivors->items[index].peak;
+        peak.sum = outcomes[index].sum;
+        if (peak.sum > 0 && finalists)
+            oc_toplist_add(finalists, survivors->items[index].level, peak);
     }
-    self->survivor_count += work.survivors.count;
-    free(work.survivors.items);
-    free(work.outcomes);
+    self->survivor_count += survivors->count;
+    free(outcomes);
     return status;
+}
+
+static oc_status follow_round(staged_engine *self, oc_batch round, const oc_batch *batch,
+                              oc_toplist *finalists) {
+    if (batch->witnesses)
+        round.witnesses = batch->witnesses + (round.first_template_id - batch->first_template_id);
+    lap(self, "searching the halves");
+    oc_survivors survivors;
+    oc_status status =
+        oc_choose_survivors(self->parts.staging, &self->peaks, round.count, &survivors);
+    lap(self, "choosing survivors");
+    if (status == OC_OK)
+        status = follow(self, &survivors, &round, finalists);
+    lap(self, "following them");
+    free(survivors.items);
+    return status;
+}
+
+oc_status oc_find_survivors(oc_engine *staged, uint32_t first_id, uint32_t count,
+                            oc_survivors *survivors, const oc_toplist **peaks) {
+    staged_engine *self = (staged_engine *)staged;
+    const oc_batch round = round_from(self, first_id, first_id + count);
+    *survivors = (oc_survivors){0};
+    *peaks = &self->peaks;
+    OC_TRY(find_peaks(self, &round));
+    return oc_choose_survivors(self->parts.staging, &self->peaks, round.count, survivors);
+}
+
+oc_status oc_follow_survivors(oc_engine *staged, const oc_survivors *survivors,
+                              oc_toplist *finalists) {
+    return follow((staged_engine *)staged, survivors, NULL, finalists);
 }
 
 /* The loop may save its toplist whenever it is polled, so there is no poll once that has changed.
@@ -163,8 +179,9 @@ static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     const uint32_t end = batch->first_template_id + batch->count;
     const oc_batch first = round_from(self, batch->first_template_id, end);
     OC_TRY(find_peaks(self, &first));
-    OC_TRY(search_ahead(self, end, first.count == batch->count ? batch->later_count : 0));
-    OC_TRY(follow_round(self, first.count, toplist));
+    self->next_id = end;
+    self->later_count = first.count == batch->count ? batch->later_count : 0;
+    OC_TRY(follow_round(self, first, batch, toplist));
     if (first.count == batch->count)
         return OC_OK;
     const oc_poller poller = self->task.poller;
@@ -173,7 +190,7 @@ static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     const oc_status status = find_peaks(self, &second);
     self->task.poller = poller;
     OC_TRY(status);
-    return follow_round(self, second.count, toplist);
+    return follow_round(self, second, batch, toplist);
 }
 
 static oc_status plan(oc_engine *engine, const oc_task *task) {
@@ -203,7 +220,9 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     self->task =
         (oc_task){task->settings, task->sizes, .series = self->whitened, .poller = task->poller};
     self->task.settings.whiten = false;
+    lap(self, NULL);
     OC_TRY(oc_prepare_series(task, self->parts.thread_count, self->whitened));
+    lap(self, "whitening");
     oc_free_pages(self->dimmed);
     OC_TRY(oc_dim_bright_lines(self->parts.staging, self->whitened, &self->dimmed));
     OC_TRY(oc_poll(task->poller));
@@ -212,6 +231,7 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
                                  &self->spectra));
     oc_child_screen *screen = self->parts.screen;
     const oc_status status = screen ? screen->load(screen, &self->follower) : OC_OK;
+    lap(self, "dimming and short spectra");
     return status == OC_ERROR_DEVICE_MEMORY ? do_without_screen(self) : status;
 }
 
@@ -260,21 +280,34 @@ oc_status oc_open_staged_engine(oc_staged_parts parts, oc_engine **staged) {
 }
 
 /* The toplist holds only the survivors that the finalists came from, so they are followed again. */
+static oc_status choose_motions(staged_engine *self, const oc_survivors *survivors,
+                                uint32_t most_templates, oc_bank *shortlist) {
+    const oc_follow_up follow_up = follow_up_of(self, NULL);
+    oc_staged_signal *outcomes = NULL;
+    oc_status status = oc_follow_all(&follow_up, survivors, NULL, &outcomes);
+    if (status == OC_OK)
+        status = oc_make_shortlist(&follow_up, outcomes, survivors->count,
+                                   oc_min_u32(most_templates, LONGEST_SHORTLIST), self->task.poller,
+                                   shortlist);
+    free(outcomes);
+    return status;
+}
+
 static oc_status make_shortlist(staged_engine *self, const oc_toplist *finalists,
-                                uint32_t most_templates, follow_up *work, oc_bank *shortlist) {
-    OC_TRY(oc_list_survivors(finalists, &work->survivors));
-    OC_TRY(follow_all(work, NULL));
+                                uint32_t most_templates, oc_bank *shortlist) {
     OC_TRY(oc_bank_append(shortlist, self->parts.bank.templates, 1)); /* which is at rest */
-    OC_TRY(oc_make_shortlist(&self->follower, work->outcomes, work->survivors.count,
-                             oc_min_u32(most_templates, LONGEST_SHORTLIST), self->frames,
-                             self->task.poller, shortlist));
+    oc_survivors survivors;
+    OC_TRY(oc_list_survivors(finalists, &survivors));
+    const oc_status status = choose_motions(self, &survivors, most_templates, shortlist);
+    free(survivors.items);
+    OC_TRY(status);
     const oc_sizes *sizes = &self->task.sizes;
     for (uint32_t id = 0; id < shortlist->count; id++)
         OC_TRY(sizes->method->adopt_template(sizes, &shortlist->templates[id]));
     oc_log(OC_LOG_DEBUG, "the follow-up has %u segments and %u planes",
            self->parts.staging->segment_count, self->follower.planes.count);
     oc_log(OC_LOG_DEBUG, "this run followed %.0f survivors; %u finalists give %u templates",
-           (double)self->survivor_count, work->survivors.count, shortlist->count);
+           (double)self->survivor_count, survivors.count, shortlist->count);
     return OC_OK;
 }
 
@@ -291,11 +324,8 @@ oc_status oc_confirm_finalists(oc_engine *staged, const oc_toplist *finalists, u
                                uint32_t most_templates, oc_template_peaks *peaks) {
     staged_engine *self = (staged_engine *)staged;
     *peaks = (oc_template_peaks){0};
-    follow_up work = {self};
     oc_bank shortlist = {0};
-    oc_status status = make_shortlist(self, finalists, most_templates, &work, &shortlist);
-    free(work.survivors.items);
-    free(work.outcomes);
+    oc_status status = make_shortlist(self, finalists, most_templates, &shortlist);
     self->loaded_half = NO_HALF;
     oc_search search = {.engine = self->parts.engine,
                         .sizes = &self->task.sizes,
@@ -312,6 +342,8 @@ oc_status oc_confirm_finalists(oc_engine *staged, const oc_toplist *finalists, u
         status = oc_list_template_peaks(&search.state.toplist, shortlist.templates, peaks);
     for (uint32_t index = 0; status == OC_OK && index < peaks->count + peaks->rival_count; index++)
         peaks->items[index].peak.template_id += first_id;
+    lap(self, "refining and confirming");
+    log_times(&self->times);
     oc_toplist_free(&search.state.toplist);
     free(shortlist.templates);
     return status;

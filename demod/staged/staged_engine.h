@@ -10,6 +10,7 @@
 #include "demod/candidates/template_peaks.h"
 #include "demod/search/backend.h"
 #include "demod/staged/child_screen.h"
+#include "demod/staged/survivors.h"
 #include "demod/templates/bank.h"
 
 typedef struct {
@@ -24,6 +25,14 @@ typedef struct {
 /* Close it with oc_engine_close() in any case, which leaves the parts as they are. The loop must
  * not be given a batch size, since the batches decide which peaks compete. */
 oc_status oc_open_staged_engine(oc_staged_parts parts, oc_engine **staged);
+
+/* For an audit, the two steps of a round by themselves. The templates are all of one half, and
+ * `*peaks` are those that the survivors were chosen from, until the next round. Release the
+ * survivors in any case. Following sets their first sums, and `finalists` may be NULL. */
+oc_status oc_find_survivors(oc_engine *staged, uint32_t first_id, uint32_t count,
+                            oc_survivors *survivors, const oc_toplist **peaks);
+oc_status oc_follow_survivors(oc_engine *staged, const oc_survivors *survivors,
+                              oc_toplist *finalists);
 
 /* Searches the whole series with the finalists' templates. The staged engine must hold the series,
  * and afterwards the other engine does. The templates are numbered from `first_id`, and there

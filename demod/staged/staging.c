@@ -10,7 +10,7 @@
 enum { LEAST_SEGMENTS = 64, SEGMENTS_STEP = 32, LEAST_SEGMENT_SAMPLES = 16 };
 
 /* A bank is too coarse for harmonics far above the frequency that it is made for. */
-static const double top_over_bank_frequency = 4;
+static const double top_over_bank_frequency = 8;
 /* The share of a search's tests that are independent, roughly; see docs/design/significance.md. */
 static const double independent_share = 0.6;
 /* The planes of ellipses overlap and reach past the limits, so the follow-up makes more trials than
@@ -36,17 +36,6 @@ static double most_curvature_per_s(const oc_bank_request *binaries) {
                                  pow(2 * M_PI / period_s / (1 - binaries->most_eccentricity), 2));
 }
 
-/* The follow-up leaves out the sums above `top_hz`, and may spend their trials on a finer choice of
- * motions for the others. Those grow as the cube of the frequency. */
-static double finest_frequency_hz(const oc_staging *staging) {
-    const oc_sizes *sizes = &staging->sizes;
-    oc_band followed = sizes->band;
-    followed.harmonic_end =
-        oc_nearest_bin_up_to(staging->top_hz * sizes->padded_s, followed.harmonic_end);
-    return staging->binaries.frequency_hz *
-           cbrt(oc_count_sums(sizes->band) / fmax(1, oc_count_sums(followed)));
-}
-
 static oc_status cut_segments(oc_staging *staging, uint32_t unpadded_count) {
     const double sample_s = staging->sizes.sample_us * 1e-6, span_s = unpadded_count * sample_s;
     const double rad_per_s2 =
@@ -67,8 +56,8 @@ static oc_status cut_segments(oc_staging *staging, uint32_t unpadded_count) {
     return OC_OK;
 }
 
-static oc_status request_for_half(const oc_bank_request *whole, double length_s,
-                                  oc_bank_request *half) {
+oc_status oc_request_for_half(const oc_bank_request *whole, double length_s,
+                              oc_bank_request *half) {
     *half = *whole;
     half->observation_s = length_s;
     /* The limit of acceleration holds in the middle of the whole series. */
@@ -95,7 +84,7 @@ static oc_status size_halves(oc_staging *staging, const oc_settings *settings) {
     band->harmonic_end = oc_nearest_bin_up_to(staging->top_hz * half->padded_s, band->harmonic_end);
     band->long_sum_end = oc_min_u32(band->long_sum_end, band->harmonic_end);
     band->lists_all_lines = false;
-    return request_for_half(&staging->binaries, oc_duration_s(half), &staging->half_binaries);
+    return oc_request_for_half(&staging->binaries, oc_duration_s(half), &staging->half_binaries);
 }
 
 oc_status oc_plan_staging(const oc_bank_request *binaries, double loss, const oc_settings *settings,
@@ -112,10 +101,9 @@ oc_status oc_plan_staging(const oc_bank_request *binaries, double loss, const oc
     staging->goal_significance =
         oc_least_significant +
         log10(1 + independent_share * oc_count_sums(sizes->band) * staging->counted_template_count);
-    staging->top_hz = fmin(oc_bin_frequency_hz(sizes, sizes->band.harmonic_end),
-                           fmax(oc_bin_frequency_hz(sizes, sizes->band.long_sum_end),
-                                top_over_bank_frequency * binaries->frequency_hz));
-    staging->finest_hz = finest_frequency_hz(staging);
+    staging->top_hz =
+        fmin(oc_band_end_hz(staging), fmax(oc_bin_frequency_hz(sizes, sizes->band.long_sum_end),
+                                           top_over_bank_frequency * binaries->frequency_hz));
     OC_TRY(cut_segments(staging, unpadded_count));
     OC_TRY(size_halves(staging, settings));
     OC_TRY(oc_half_thresholds(staging->goal_significance, fmin(binaries->mismatch, binning_loss),
@@ -124,13 +112,24 @@ oc_status oc_plan_staging(const oc_bank_request *binaries, double loss, const oc
                               &staging->half_thresholds);
 }
 
+oc_thresholds oc_least_half_thresholds(const oc_staging *staging) {
+    const oc_sizes *half = &staging->half_sizes;
+    oc_thresholds least;
+    for (uint32_t level = 0; level < OC_LEVELS; level++) {
+        const uint32_t bin = oc_fundamental_bin(oc_highest_end(half->band, level), level);
+        least.sum[level] =
+            (float)oc_half_threshold_at(staging, level, oc_bin_frequency_hz(half, bin));
+    }
+    return least;
+}
+
 oc_status oc_estimate_staged_speed_up(const oc_bank_request *binaries, double *speed_up) {
     /* In templates of the exhaustive search, as measured on a CPU: one template in both halves with
      * its survivors, and the rest of the work. */
-    const double half_template_cost = 2, fixed_cost = 50;
+    const double half_template_cost = 2.5, fixed_cost = 50;
     oc_bank_request half;
     double whole_count, half_count;
-    OC_TRY(request_for_half(binaries, binaries->observation_s / OC_HALVES, &half));
+    OC_TRY(oc_request_for_half(binaries, binaries->observation_s / OC_HALVES, &half));
     OC_TRY(oc_estimate_unlimited_bank(binaries, &whole_count));
     OC_TRY(oc_estimate_unlimited_bank(&half, &half_count));
     *speed_up = whole_count / (half_template_cost * half_count + fixed_cost);

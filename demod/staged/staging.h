@@ -7,6 +7,9 @@
 
 enum { OC_HALVES = 2, OC_MOST_SEGMENTS = 1024, OC_MOST_DECIMATION = 8 };
 
+/* A part can confirm only as many templates as it searches. */
+enum { OC_LEAST_STAGED_PART = 16 };
+
 static const double oc_default_staged_loss = 0.05;
 /* An observed frequency may be this many times that of the spin. */
 static const double oc_doppler_room = 1.1;
@@ -22,8 +25,7 @@ typedef struct {
     oc_sizes sizes; /* of the whole series */
     /* The series is cut into equal segments, of which each half has the same number. */
     uint32_t segment_count, segment_samples;
-    double top_hz;    /* no harmonic above this is summed before the confirmation */
-    double finest_hz; /* the follow-up's motions are at most as dense as a bank for this */
+    double top_hz; /* no harmonic above this is summed before the refinement */
 
     oc_bank_request half_binaries; /* for the bank that each half is searched with */
     oc_settings half_settings;
@@ -36,6 +38,9 @@ typedef struct {
 /* `binaries` is complete, and `unpadded_count` leaves out the padding at the end of the series. */
 oc_status oc_plan_staging(const oc_bank_request *binaries, double loss, const oc_settings *settings,
                           const oc_sizes *sizes, uint32_t unpadded_count, oc_staging *staging);
+
+/* The complete request for the bank of a half that has this length. */
+oc_status oc_request_for_half(const oc_bank_request *whole, double length_s, oc_bank_request *half);
 
 static inline double oc_segment_s(const oc_staging *staging) {
     return staging->segment_samples * staging->sizes.sample_us * 1e-6;
@@ -57,8 +62,36 @@ static inline double oc_effective_harmonic(uint32_t level) {
     return 0.5 * (1U << level) + 0.5;
 }
 
+/* The bank's mismatch grows as the square of the frequency, up to that which it is made for. */
+static inline double oc_half_threshold_at(const oc_staging *staging, uint32_t level,
+                                          double spin_hz) {
+    const double ratio =
+        fmin(1, spin_hz * oc_effective_harmonic(level) / staging->binaries.frequency_hz);
+    const double matched = staging->matched_half_thresholds.sum[level];
+    return matched - ratio * ratio * (matched - staging->half_thresholds.sum[level]);
+}
+
+/* For each level, that of the highest spin in the halves. */
+oc_thresholds oc_least_half_thresholds(const oc_staging *staging);
+
+/* A *radius* is the distance between two motions that loses --mismatch at this frequency. */
+static inline double oc_radius_s_at(const oc_staging *staging, double frequency_hz) {
+    return sqrt(-log1p(-staging->binaries.mismatch)) / (2 * M_PI * frequency_hz);
+}
+
+/* No sum of the whole series has a harmonic above this. */
+static inline double oc_band_end_hz(const oc_staging *staging) {
+    return oc_bin_frequency_hz(&staging->sizes, staging->sizes.band.harmonic_end);
+}
+
 /* What enters the Search hash beside the halves' bank. */
 uint64_t oc_staging_hash(uint64_t seed, const oc_staging *staging);
+
+/* Of the pulsars that the exhaustive search finds, the share that this one finds too. The line is
+ * fitted to what scripts/staged_campaign.py measures. */
+static inline double oc_expected_share(const oc_staging *staging) {
+    return 0.955 - 0.053 * staging->loss;
+}
 
 /* Roughly how many times as fast as the exhaustive search of this complete request it would be. */
 oc_status oc_estimate_staged_speed_up(const oc_bank_request *binaries, double *speed_up);

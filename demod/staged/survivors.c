@@ -11,8 +11,6 @@ enum { CELL_BINS = 64, LEAST_BUDGET = 16 };
 /* A level's survivors may be this many times as many as the sums of pure noise that pass, many of
  * which are only flanks of others. */
 static const double budget_over_noise = 1;
-/* Following a pulsar from a half to the whole raises its sum by about this factor, at most. */
-static const float most_growth = 2.2f;
 
 static int by_cell_then_sum(const void *first, const void *second) {
     const oc_peak *a = &((const oc_survivor *)first)->peak,
@@ -29,24 +27,18 @@ static int by_rank_then_sum(const void *first, const void *second) {
     return oc_peak_is_better(b->peak, a->peak) - oc_peak_is_better(a->peak, b->peak);
 }
 
-/* Whether the peak is only the flank of one in the next bin, or cannot beat its bin's finalist. */
-static bool is_redundant(const oc_toplist *peaks, const oc_toplist *finalists, uint32_t level,
-                         const oc_peak *peak) {
+static bool is_flank(const oc_toplist *peaks, uint32_t level, const oc_peak *peak) {
     for (int side = -1; side <= 1; side += 2) {
         const oc_peak *other = oc_toplist_find(peaks, level, peak->bin + (uint32_t)side);
         if (other && other->template_id == peak->template_id && oc_peak_is_better(*other, *peak))
             return true;
     }
-    const oc_peak *finalist = oc_toplist_find(finalists, level, peak->bin);
-    return finalist && finalist->sum > most_growth * peak->sum;
+    return false;
 }
 
-/* The bank's mismatch grows as the square of the frequency, up to that which it is made for. */
 static bool is_high_enough(const oc_staging *staging, uint32_t level, const oc_peak *peak) {
     const double spin_hz = oc_bin_frequency_hz(&staging->half_sizes, peak->bin);
-    const double ratio = spin_hz * oc_effective_harmonic(level) / staging->binaries.frequency_hz;
-    const double matched = staging->matched_half_thresholds.sum[level];
-    return peak->sum > matched - ratio * ratio * (matched - staging->half_thresholds.sum[level]);
+    return peak->sum > oc_half_threshold_at(staging, level, spin_hz);
 }
 
 static uint32_t budget_of(const oc_staging *staging, uint32_t level, uint32_t template_count) {
@@ -99,15 +91,14 @@ oc_status oc_list_survivors(const oc_toplist *finalists, oc_survivors *survivors
 }
 
 oc_status oc_choose_survivors(const oc_staging *staging, const oc_toplist *peaks,
-                              uint32_t template_count, const oc_toplist *finalists,
-                              oc_survivors *survivors) {
+                              uint32_t template_count, oc_survivors *survivors) {
     OC_TRY(make_room(peaks, survivors));
     for (uint32_t level = 0; level < OC_LEVELS; level++) {
         oc_survivor *items = survivors->items + survivors->count;
         uint32_t count = 0;
         for (uint32_t index = 0; index < peaks->count[level]; index++)
             if (is_high_enough(staging, level, &peaks->peaks[level][index]) &&
-                !is_redundant(peaks, finalists, level, &peaks->peaks[level][index]))
+                !is_flank(peaks, level, &peaks->peaks[level][index]))
                 items[count++] = (oc_survivor){peaks->peaks[level][index], level};
         survivors->count += thin_out(items, count, budget_of(staging, level, template_count));
     }

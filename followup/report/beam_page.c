@@ -224,10 +224,10 @@ static oc_status write_files(const char *folder, page_content *all) {
     OC_TRY(oc_plot_beam_overview(followup, &all->overview));
     if (followup->beam->has_filterbank)
         OC_TRY(oc_plot_mask(followup->beam, &all->mask));
+    OC_TRY(oc_plot_signals(followup, all->signal_plots));
     for (uint32_t index = 0; index < followup->count; index++) {
         const oc_folded_signal *signal = &followup->signals[index];
-        oc_signal_plots *plots = &all->signal_plots[index];
-        OC_TRY(oc_plot_signal(followup, signal, plots));
+        const oc_signal_plots *plots = &all->signal_plots[index];
         const oc_path path =
             oc_path_of("%s/" OC_FOLDED_ROW_FORMAT, folder, signal->refined.row_number, "png");
         OC_TRY(oc_replace_file(path.text, plots->png.data, plots->png.size));
@@ -240,12 +240,8 @@ oc_status oc_write_beam_page(const char *folder, const oc_beam_followup *followu
     page_content all = {followup};
     OC_NEW(all.signal_plots, followup->count);
     const oc_status status = write_files(folder, &all);
-    for (oc_signal_plots *plots = all.signal_plots; plots < all.signal_plots + followup->count;
-         plots++) {
-        for (uint32_t index = 0; index < plots->count; index++)
-            free(plots->svgs[index].data);
-        free(plots->png.data);
-    }
+    for (uint32_t index = 0; index < followup->count; index++)
+        oc_signal_plots_free(&all.signal_plots[index]);
     free(all.signal_plots);
     free(all.overview.data);
     free(all.mask.data);

@@ -24,5 +24,8 @@ typedef struct {
 
 oc_status oc_plot_signal(const oc_beam_followup *followup, const oc_folded_signal *signal,
                          oc_signal_plots *plots);
+/* The same for all the signals, several at a time. `plots` starts as zeros. */
+oc_status oc_plot_signals(const oc_beam_followup *followup, oc_signal_plots *plots);
+void oc_signal_plots_free(oc_signal_plots *plots);
 
 #endif

@@ -14,7 +14,7 @@ if(WITH_REPORT)
   add_library(oc_report STATIC
     ../report/axes.c ../report/candidate_plots.c ../report/html.c ../report/overview_plots.c
     ../report/page.c ../report/page_candidate.c ../report/plot.c ../report/image.c
-    ../report/beam_overview_plots.c ../report/beam_page.c ../report/beam_signal_plots.c
-    ../report/progress_plots.c)
+    ../report/beam_overview_plots.c ../report/beam_page.c ../report/beam_plotters.c
+    ../report/beam_signal_plots.c ../report/progress_plots.c)
   target_link_libraries(oc_report PUBLIC oc_exports PRIVATE PkgConfig::GIZA)
 endif()

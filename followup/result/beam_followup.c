@@ -69,7 +69,7 @@ static oc_status refine_signals(oc_beam *beam, oc_folded_signal *const *signals,
         for (uint32_t index = 0; index < length; index++)
             trials[index] = (oc_dm_trial){signals[first + index]->header.dm_pc_per_cm3, 1};
         if (beam->has_filterbank)
-            OC_TRY(oc_dedisperse(&beam->stream, trials, length, *beam->batches));
+            OC_TRY(oc_dedisperse(&beam->stream, trials, length, (oc_sample_room){*beam->batches}));
         refining work = {beam, signals + first};
         oc_parallel_for(beam->memory.searcher_count, length, refine_one, &work);
         for (uint32_t index = 0; index < length; index++) {

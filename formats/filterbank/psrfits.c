@@ -103,7 +103,7 @@ static oc_status read_spectra(oc_filterbank_file *file, uint32_t first, uint32_t
                               float *spectra) {
     const psrfits_file *self = (psrfits_file *)file;
     const uint32_t channels = file->channel_count;
-    const uint32_t piece = oc_divide_up(PIECE_BYTES, self->spectrum_bytes);
+    const uint32_t piece = oc_min_u32(count, oc_divide_up(PIECE_BYTES, self->spectrum_bytes));
     float *room;
     OC_NEW(room, 7 * channels + oc_divide_up(piece * self->spectrum_bytes, sizeof *room));
     const row_buffers buffers = {room,

@@ -1,6 +1,7 @@
 #include "formats/filterbank/unpacking.h"
 
 #include "formats/filterbank/filterbank_file.h"
+#include "wrappers/wide_vectors.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,8 +37,8 @@ static inline void unpack_bits(uint32_t bits, bool starts_at_high_bits,
         }
 }
 
-void oc_unpack_samples(oc_packing packing, const uint8_t *restrict bytes, uint32_t count,
-                       float *restrict samples) {
+OC_WITH_WIDE_VECTORS static void unpack(oc_packing packing, const uint8_t *restrict bytes,
+                                        uint32_t count, float *restrict samples) {
     /* Flipping the top bit and subtracting its value again extends the sign. */
     const int sign_bit = packing.is_signed && packing.bits < 32 ? 1 << (packing.bits - 1) : 0;
     switch (packing.bits) {
@@ -66,4 +67,11 @@ void oc_unpack_samples(oc_packing packing, const uint8_t *restrict bytes, uint32
     }
     for (size_t index = 0; packing.bits < 8 && sign_bit && index < count; index++)
         samples[index] = (float)(((int)samples[index] ^ sign_bit) - sign_bit);
+}
+
+/* A function with several versions would be exported from the shared library, unless it is static.
+ */
+void oc_unpack_samples(oc_packing packing, const uint8_t *restrict bytes, uint32_t count,
+                       float *restrict samples) {
+    unpack(packing, bytes, count, samples);
 }

@@ -1,5 +1,6 @@
 #include "formats/results/merge.h"
 
+#include "demod/candidates/ties.h"
 #include "formats/results/result.h"
 #include "formats/results/result_reader.h"
 #include "wrappers/os/clock.h"
@@ -86,7 +87,7 @@ static oc_status join(oc_text_list paths, const char *output_path, oc_result_fil
     for (uint32_t index = 1; index < paths.count; index++)
         OC_TRY(oc_part_append(&whole->part, &files[index].part));
     OC_TRY(oc_rank_candidates(whole->part.template_peaks, &whole->part.sizes,
-                              whole->part.settings.false_alarm, &whole->candidates));
+                              whole->part.settings.false_alarm, 1, &whole->candidates));
     oc_log_overflow(output_path, &whole->part.sizes, overflow_of(whole));
     return oc_replace_file_printing(output_path, print_whole, whole);
 }

@@ -4,6 +4,8 @@
 #include "kernels/cpu/cpu.h"
 #include "wrappers/os/memory.h"
 
+#include <stdlib.h>
+
 /* docs/design/numerics.md has the differences between honest back ends, which are far smaller. */
 static const float tolerance = 2e-4f;
 
@@ -34,25 +36,28 @@ static oc_status find_peaks_in(const oc_toplist *list, const oc_toplist *other, 
     return OC_OK;
 }
 
-typedef struct {
-    oc_toplist expected, found;
-} toplists;
-
-static oc_status compare_toplists(oc_engine *engine, oc_engine *cpu, const oc_task *task,
-                                  const oc_template *motion, toplists *lists, double *largest) {
-    /* An FFT's rounding errors follow the whole energy, which matters beside a very bright signal.
-     */
+/* An FFT's rounding errors follow the whole energy, which matters beside a very bright signal. */
+static float rounding_power_of(const oc_task *task) {
     const uint32_t count = task->sizes.sample_count;
     const double mean = oc_sum_series(task->series, count) / count;
     double energy = 0;
     for (uint32_t n = 0; n < count; n++)
         energy += (task->series[n] - mean) * (task->series[n] - mean);
-    const float rounding_power = (float)(1e-10 * energy);
+    return (float)(1e-10 * energy);
+}
 
-    oc_toplist *expected = &lists->expected, *found = &lists->found;
-    OC_TRY(oc_toplist_reset(expected, OC_SHORT_TOPLIST_LENGTH));
+static oc_status expect_peaks(oc_engine *cpu, const oc_task *task, const oc_template *motion,
+                              oc_expected_template *expected) {
+    expected->rounding_power = rounding_power_of(task);
+    OC_TRY(oc_toplist_reset(&expected->best_sums, OC_SHORT_TOPLIST_LENGTH));
+    return oc_engine_run(cpu, &(oc_batch){.templates = motion, .count = 1}, &expected->best_sums);
+}
+
+static oc_status compare_toplists(oc_engine *engine, const oc_template *motion,
+                                  const oc_expected_template *cpu, oc_toplist *found,
+                                  double *largest) {
+    const oc_toplist *expected = &cpu->best_sums;
     oc_batch batch = {.templates = motion, .count = 1};
-    OC_TRY(oc_engine_run(cpu, &batch, expected));
     const oc_thresholds cpu_cuts = oc_toplist_raise(expected, batch.thresholds);
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         batch.thresholds.sum[level] = 0.99f * cpu_cuts.sum[level];
@@ -63,36 +68,32 @@ static oc_status compare_toplists(oc_engine *engine, oc_engine *cpu, const oc_ta
         OC_TRY(oc_toplist_reset(found, OC_SHORT_TOPLIST_LENGTH));
         OC_TRY(oc_engine_run(engine, &batch, found));
         const oc_thresholds cuts = oc_toplist_raise(found, cpu_cuts);
-        OC_TRY(find_peaks_in(expected, found, cuts, rounding_power, largest));
-        OC_TRY(find_peaks_in(found, expected, cuts, rounding_power, largest));
+        OC_TRY(find_peaks_in(expected, found, cuts, cpu->rounding_power, largest));
+        OC_TRY(find_peaks_in(found, expected, cuts, cpu->rounding_power, largest));
     }
     return OC_OK;
 }
 
-static oc_status compare_peaks(oc_engine *engine, oc_engine *cpu, const oc_task *task,
-                               const oc_template *motion, double *largest) {
-    toplists lists = {0};
-    const oc_status status = compare_toplists(engine, cpu, task, motion, &lists, largest);
-    oc_toplist_free(&lists.expected);
-    oc_toplist_free(&lists.found);
+static oc_status compare_peaks(oc_engine *engine, const oc_template *motion,
+                               const oc_expected_template *expected, double *largest) {
+    oc_toplist found = {0};
+    const oc_status status = compare_toplists(engine, motion, expected, &found, largest);
+    oc_toplist_free(&found);
     return status;
 }
 
 oc_status oc_check_against_cpu(oc_engine *engine, const oc_task *task, const oc_template *motion) {
     oc_engine *cpu = NULL;
+    oc_expected_template expected = {0};
     oc_status status = open_cpu(&oc_cpu_backend, task, &cpu);
     if (status == OC_OK)
-        status = compare_peaks(engine, cpu, task, motion, &(double){0});
+        status = expect_peaks(cpu, task, motion, &expected);
     oc_engine_close(cpu);
+    if (status == OC_OK)
+        status = compare_peaks(engine, motion, &expected, &(double){0});
+    oc_toplist_free(&expected.best_sums);
     return status;
 }
-
-typedef struct {
-    oc_engine *engine;
-    oc_task task;
-    float *whitened;
-    oc_inspection seen;
-} test_side;
 
 /* Each difference counts relative to the expected value plus the typical one. */
 static oc_status compare_values(const char *stage, const float *found, const float *expected,
@@ -126,69 +127,118 @@ static oc_status compare_sources(const oc_inspection *found, const oc_inspection
     return OC_OK;
 }
 
-static oc_status compare_stages(test_side *tested, test_side *trusted, const oc_template *motion,
-                                oc_differences *largest) {
-    const oc_sizes *sizes = &trusted->task.sizes;
-    OC_TRY(tested->engine->backend->inspect(tested->engine, motion, &tested->seen));
-    OC_TRY(trusted->engine->backend->inspect(trusted->engine, motion, &trusted->seen));
-    OC_TRY(compare_sources(&tested->seen, &trusted->seen));
-    OC_TRY(compare_values("FFT", tested->seen.powers, trusted->seen.powers, sizes->band.first_bin,
-                          sizes->band.harmonic_end, &largest->powers));
-    return compare_peaks(tested->engine, trusted->engine, &trusted->task, motion, &largest->sums);
-}
-
-/* The trusted side then takes over the other's series, so that each later stage is compared alone.
- */
-static oc_status compare_whitening(test_side *tested, test_side *trusted, double *largest) {
-    const uint32_t count = trusted->task.sizes.sample_count;
-    OC_TRY(oc_prepare_series(&trusted->task, 1, trusted->whitened));
-    oc_inspection found = {.series = tested->whitened};
-    OC_TRY(tested->engine->backend->inspect(tested->engine, &oc_isolated_template, &found));
-    OC_TRY(compare_values("whitening", tested->whitened, trusted->whitened, 0, count, largest));
-    trusted->task.series = tested->whitened;
-    trusted->task.settings.whiten = false;
+static oc_status make_inspection(const oc_sizes *sizes, oc_inspection *inspection) {
+    OC_NEW_PAGES(inspection->sources, sizes->sample_count);
+    OC_NEW_PAGES(inspection->powers, sizes->band.harmonic_end);
     return OC_OK;
 }
 
-static oc_status make_side(const oc_task *model, test_side *side) {
-    const oc_sizes *sizes = &model->sizes;
-    side->task = *model;
-
-    OC_NEW_PAGES(side->whitened, sizes->sample_count);
-    OC_NEW_PAGES(side->seen.sources, sizes->sample_count);
-    OC_NEW_PAGES(side->seen.powers, sizes->band.harmonic_end);
-    return OC_OK;
+static void free_inspection(oc_inspection *inspection) {
+    oc_free_pages(inspection->series);
+    oc_free_pages(inspection->sources);
+    oc_free_pages(inspection->powers);
 }
 
-static void free_side(test_side *side) {
-
-    oc_free_pages(side->whitened);
-    oc_free_pages(side->seen.sources);
-    oc_free_pages(side->seen.powers);
+/* Both sides search the CPU's whitened series, so that each later stage is compared alone. */
+static oc_task whitened_task(const oc_expectation *expectation) {
+    oc_task task = *expectation->comparison.task;
+    task.series = expectation->series;
+    task.settings.whiten = false;
+    return task;
 }
 
-static oc_status compare_sides(const oc_comparison *comparison, test_side *tested,
-                               test_side *trusted, oc_differences *largest) {
-    OC_TRY(make_side(comparison->task, tested));
-    OC_TRY(make_side(comparison->task, trusted));
-    OC_TRY(oc_engine_load(tested->engine, &tested->task));
-    if (comparison->task->settings.whiten)
-        OC_TRY(compare_whitening(tested, trusted, &largest->series));
-    OC_TRY(open_cpu(comparison->trusted, &trusted->task, &trusted->engine));
+static oc_status expect(oc_expectation *expectation, oc_engine **cpu) {
+    const oc_comparison *comparison = &expectation->comparison;
+    OC_NEW(expectation->templates, comparison->template_count);
+    OC_NEW_PAGES(expectation->series, comparison->task->sizes.sample_count);
+    OC_TRY(oc_prepare_series(comparison->task, 1, expectation->series));
+    const oc_task task = whitened_task(expectation);
+    OC_TRY(open_cpu(comparison->trusted, &task, cpu));
     for (uint32_t id = 0; id < comparison->template_count; id++) {
-        OC_TRY(oc_poll(comparison->task->poller));
-        OC_TRY(compare_stages(tested, trusted, &comparison->templates[id], largest));
+        oc_expected_template *expected = &expectation->templates[id];
+        OC_TRY(oc_poll(task.poller));
+        OC_TRY(make_inspection(&task.sizes, &expected->stages));
+        OC_TRY((*cpu)->backend->inspect(*cpu, &comparison->templates[id], &expected->stages));
+        OC_TRY(expect_peaks(*cpu, &task, &comparison->templates[id], expected));
     }
     return OC_OK;
 }
 
+oc_status oc_expectation_make(const oc_comparison *comparison, oc_expectation *expectation) {
+    *expectation = (oc_expectation){*comparison};
+    oc_engine *cpu = NULL;
+    const oc_status status = expect(expectation, &cpu);
+    oc_engine_close(cpu);
+    return status;
+}
+
+void oc_expectation_free(oc_expectation *expectation) {
+    for (uint32_t id = 0; expectation->templates && id < expectation->comparison.template_count;
+         id++) {
+        free_inspection(&expectation->templates[id].stages);
+        oc_toplist_free(&expectation->templates[id].best_sums);
+    }
+    free(expectation->templates);
+    oc_free_pages(expectation->series);
+    *expectation = (oc_expectation){0};
+}
+
+static oc_status compare_whitening(oc_engine *engine, const oc_expectation *expectation,
+                                   oc_poller poller, oc_inspection *found, double *largest) {
+    oc_task task = *expectation->comparison.task;
+    task.poller = poller;
+    /* A GPU that leaves whitening to the host has only its copy to be checked. The CPU must whiten
+     * again, or its series would be compared with itself. */
+    if (engine->backend != &oc_cpu_backend)
+        task.prepared = expectation->series;
+    OC_NEW_PAGES(found->series, task.sizes.sample_count);
+    OC_TRY(oc_engine_load(engine, &task));
+    OC_TRY(engine->backend->inspect(engine, &oc_isolated_template, found));
+    return compare_values("whitening", found->series, expectation->series, 0,
+                          task.sizes.sample_count, largest);
+}
+
+static oc_status compare_templates(oc_engine *engine, const oc_expectation *expectation,
+                                   oc_poller poller, oc_inspection *found,
+                                   oc_differences *largest) {
+    oc_task task = whitened_task(expectation);
+    task.poller = poller;
+    const oc_band band = task.sizes.band;
+    OC_TRY(make_inspection(&task.sizes, found));
+    OC_TRY(oc_engine_load(engine, &task));
+    for (uint32_t id = 0; id < expectation->comparison.template_count; id++) {
+        const oc_template *motion = &expectation->comparison.templates[id];
+        const oc_expected_template *expected = &expectation->templates[id];
+        OC_TRY(oc_poll(poller));
+        OC_TRY(engine->backend->inspect(engine, motion, found));
+        OC_TRY(compare_sources(found, &expected->stages));
+        OC_TRY(compare_values("FFT", found->powers, expected->stages.powers, band.first_bin,
+                              band.harmonic_end, &largest->powers));
+        OC_TRY(compare_peaks(engine, motion, expected, &largest->sums));
+    }
+    return OC_OK;
+}
+
+oc_status oc_compare_with(oc_engine *engine, const oc_expectation *expectation, oc_poller poller,
+                          oc_differences *largest) {
+    *largest = (oc_differences){0};
+    oc_inspection whitened = {0}, searched = {0};
+    oc_status status = OC_OK;
+    if (expectation->comparison.task->settings.whiten)
+        status = compare_whitening(engine, expectation, poller, &whitened, &largest->series);
+    if (status == OC_OK)
+        status = compare_templates(engine, expectation, poller, &searched, largest);
+    free_inspection(&whitened);
+    free_inspection(&searched);
+    return status;
+}
+
 oc_status oc_compare_stages(oc_engine *engine, const oc_comparison *comparison,
                             oc_differences *largest) {
-    *largest = (oc_differences){0};
-    test_side tested = {engine}, trusted = {NULL};
-    const oc_status status = compare_sides(comparison, &tested, &trusted, largest);
-    oc_engine_close(trusted.engine);
-    free_side(&tested);
-    free_side(&trusted);
+    oc_expectation expectation;
+    oc_status status = oc_expectation_make(comparison, &expectation);
+    if (status == OC_OK)
+        status = oc_compare_with(engine, &expectation, comparison->task->poller, largest);
+    oc_expectation_free(&expectation);
     return status;
 }

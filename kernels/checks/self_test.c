@@ -3,7 +3,6 @@
 #include "demod/method.h"
 #include "demod/methods/methods.h"
 #include "demod/simulation/synthesis.h"
-#include "kernels/checks/comparison.h"
 #include "kernels/cpu/cpu.h"
 #include "kernels/reference/reference.h"
 #include "wrappers/os/memory.h"
@@ -17,24 +16,14 @@ static const oc_template test_templates[] = {
     {.acceleration = {9000, -700, 2.5}, .kind = OC_TEMPLATE_ACCELERATION},
 };
 
-static oc_status run_self_test(oc_engine *engine, oc_task *task, float *series,
-                               uint32_t sample_count) {
-    oc_recipe recipe = oc_default_recipe;
-    recipe.sample_count = sample_count;
-    OC_TRY(oc_compute_sizes(&task->settings, sample_count, recipe.sample_us, &task->sizes));
-    task->series = series;
-    OC_TRY(oc_synthesise_series(&recipe, series));
-    const bool takes_all = task->sizes.method->map_kind == OC_MAP_FIXED_POINT;
-    const oc_comparison comparison = {
-        engine->backend == &oc_cpu_backend ? &oc_reference_backend : &oc_cpu_backend, task,
-        test_templates, (uint32_t)OC_COUNT_OF(test_templates) - !takes_all};
-    return oc_compare_stages(engine, &comparison, &(oc_differences){0});
-}
+enum { TWO_PASS_SAMPLES = 1 << 18, LIBRARY_SAMPLES = 40000 };
 
-oc_status oc_self_test(oc_engine *engine, const oc_method *method, bool two_pass,
-                       oc_poller poller) {
-    oc_zap_band band = {59, 61};
-    oc_task task = {
+static oc_status make_workunit(const oc_backend *trusted, const oc_method *method,
+                               uint32_t sample_count, oc_poller poller,
+                               oc_test_workunit *workunit) {
+    static oc_zap_band band = {59, 61};
+    oc_task *task = &workunit->task;
+    *workunit = (oc_test_workunit){{
         .settings = {.max_frequency_hz = 200,
                      .padding = 3,
                      .box_bins = 200,
@@ -43,16 +32,49 @@ oc_status oc_self_test(oc_engine *engine, const oc_method *method, bool two_pass
         .zaplist = {&band, 1},
         .is_self_test = true,
         .poller = poller,
-    };
-    /* AVX-512's own passes in 16 bits need an FFT length that is a multiple of 2^19. */
-    const uint32_t two_pass_count = engine->backend == &oc_cpu_backend ? 1 << 19 : 1 << 18;
-    const uint32_t sample_count = two_pass ? two_pass_count : 40000;
-    float *series;
-    OC_NEW_PAGES(series, sample_count);
-    const oc_status status = run_self_test(engine, &task, series, sample_count);
-    oc_free_pages(series);
+    }};
+    oc_recipe recipe = oc_default_recipe;
+    recipe.sample_count = sample_count;
+    OC_TRY(oc_compute_sizes(&task->settings, sample_count, recipe.sample_us, &task->sizes));
+    OC_NEW_PAGES(workunit->series, sample_count);
+    task->series = workunit->series;
+    OC_TRY(oc_synthesise_series(&recipe, workunit->series));
+    const bool takes_all = method->map_kind == OC_MAP_FIXED_POINT;
+    const oc_comparison comparison = {trusted, task, test_templates,
+                                      (uint32_t)OC_COUNT_OF(test_templates) - !takes_all};
+    return oc_expectation_make(&comparison, &workunit->expectation);
+}
+
+oc_status oc_test_workunit_make(const oc_method *method, oc_test_workunit *workunit) {
+    return make_workunit(&oc_cpu_backend, method, TWO_PASS_SAMPLES, (oc_poller){0}, workunit);
+}
+
+void oc_test_workunit_free(oc_test_workunit *workunit) {
+    oc_free_pages(workunit->series);
+    oc_expectation_free(&workunit->expectation);
+    *workunit = (oc_test_workunit){0};
+}
+
+oc_status oc_self_test_on(oc_engine *engine, const oc_test_workunit *workunit, oc_poller poller) {
+    const oc_status status =
+        oc_compare_with(engine, &workunit->expectation, poller, &(oc_differences){0});
     if (status == OC_ERROR_DEVICE_WRONG)
         return OC_FAIL(status, "in the self-test, %s", oc_error_message());
+    return status;
+}
+
+oc_status oc_self_test(oc_engine *engine, const oc_method *method, bool two_pass,
+                       oc_poller poller) {
+    const bool is_cpu = engine->backend == &oc_cpu_backend;
+    /* AVX-512's own passes in 16 bits need an FFT length that is a multiple of 2^19. */
+    const uint32_t two_pass_count = is_cpu ? 2 * TWO_PASS_SAMPLES : TWO_PASS_SAMPLES;
+    oc_test_workunit workunit;
+    oc_status status =
+        make_workunit(is_cpu ? &oc_reference_backend : &oc_cpu_backend, method,
+                      two_pass ? two_pass_count : LIBRARY_SAMPLES, poller, &workunit);
+    if (status == OC_OK)
+        status = oc_self_test_on(engine, &workunit, poller);
+    oc_test_workunit_free(&workunit);
     return status;
 }
 

@@ -1,5 +1,5 @@
 file(GLOB device_headers CONFIGURE_DEPENDS *.h)
-list(FILTER device_headers EXCLUDE REGEX dedispersion_layout)
+list(FILTER device_headers EXCLUDE REGEX "(dedispersion|preparation)_layout")
 set_property(GLOBAL PROPERTY device_sources ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu
   ${CMAKE_CURRENT_SOURCE_DIR}/kernels_16_bit.cu ${device_headers}
   ${PROJECT_SOURCE_DIR}/demod/harmonics.h ${PROJECT_SOURCE_DIR}/demod/resampling/float_map.h
@@ -59,6 +59,13 @@ embed_code(oc_opencl_code SOURCE=kernels/device/kernels.cu)
 embed_cuda_code(oc_cuda_16_bit_code ${architectures} ${ptx_flag} SOURCE kernels_16_bit.cu)
 embed_code(oc_opencl_16_bit_code SOURCE=kernels/device/kernels_16_bit.cu)
 add_to_library(oc_device_code oc_cuda_code.c oc_opencl_code.c oc_cuda_16_bit_code.c oc_opencl_16_bit_code.c)
+
+# The kernels that clean and whiten the trials of a beam are loaded only for those.
+set(preparation preparation.cu preparation_layout.h)
+embed_cuda_code(oc_cuda_preparation_code ${architectures} ${ptx_flag}
+                SOURCE preparation.cu DEPENDS ${preparation})
+embed_code(oc_opencl_preparation_code SOURCE=kernels/device/preparation.cu ${preparation})
+add_to_library(oc_preparation_code oc_cuda_preparation_code.c oc_opencl_preparation_code.c)
 
 # Dedispersion is a program of its own, which only the search of a beam loads.
 set(dedispersion dedispersion.cu dedispersion_layout.h)

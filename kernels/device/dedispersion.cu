@@ -13,12 +13,12 @@
 
 /* Each thread sums a run of samples of one trial, with four codes to a word. The groups of a launch
  * start trial by trial, so those that run together read the same codes, and find them in the cache.
- * `sums` gets `sample_count` values for one trial after another. */
+ * `sums` gets `sample_count` values for each trial, from `first_sum` on and `sum_stride` apart. */
 OC_KERNEL(OC_DEDISPERSION_THREADS, 1)
 oc_dedisperse(OC_GLOBAL const uint32_t *OC_RESTRICT codes, uint64_t stride_words,
               uint32_t channel_count, OC_GLOBAL const uint32_t *OC_RESTRICT delays,
               uint32_t first_sample, uint32_t sample_count, uint32_t level_sum,
-              OC_GLOBAL float *OC_RESTRICT sums) {
+              OC_GLOBAL float *OC_RESTRICT sums, uint64_t first_sum, uint64_t sum_stride) {
     const uint32_t sample =
         (oc_grid_y() * OC_DEDISPERSION_THREADS + oc_thread()) * OC_SAMPLES_PER_THREAD;
     if (sample >= sample_count)
@@ -52,6 +52,16 @@ oc_dedisperse(OC_GLOBAL const uint32_t *OC_RESTRICT codes, uint64_t stride_words
     OC_UNROLL
     for (uint32_t index = 0; index < OC_SAMPLES_PER_THREAD; index++)
         if (sample + index < sample_count)
-            sums[oc_group() * sample_count + sample + index] =
+            sums[first_sum + oc_group() * sum_stride + sample + index] =
                 (float)(int32_t)(totals[index] - level_sum);
+}
+
+/* One group a trial. It picks sums from the first to the last, for the host to check. */
+OC_KERNEL(OC_DEDISPERSION_THREADS, 1)
+oc_pick_sums(uint32_t sample_count, OC_GLOBAL const float *OC_RESTRICT sums, uint64_t first_sum,
+             uint64_t sum_stride, OC_GLOBAL float *OC_RESTRICT picked) {
+    if (oc_thread() < OC_CHECKED_SUMS)
+        picked[oc_group() * OC_CHECKED_SUMS + oc_thread()] =
+            sums[first_sum + oc_group() * sum_stride +
+                 OC_CHECKED_SAMPLE(sample_count, oc_thread())];
 }

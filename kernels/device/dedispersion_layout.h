@@ -5,4 +5,8 @@
 #define OC_DEDISPERSION_THREADS 64
 #define OC_SAMPLES_PER_THREAD 16
 
+#define OC_CHECKED_SUMS 5 /* of each trial in each launch */
+#define OC_CHECKED_SAMPLE(sample_count, index)                                                     \
+    (((sample_count)-1) * (index) / (OC_CHECKED_SUMS - 1))
+
 #endif

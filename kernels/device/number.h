@@ -79,7 +79,7 @@ OC_INLINE float oc_normalised_power(oc_gpu_sizes sizes, oc_stored_real stored) {
 
 /* w b is w times the real part of b, plus i w times its imaginary part, so a butterfly takes three
  * instructions. An odd block's twiddle is -i times that of the block before it. */
-OC_INLINE void oc_block_butterfly(oc_value *a, oc_value *b, oc_point first, int block) {
+OC_INLINE void oc_block_butterfly(oc_value *a, oc_value *b, oc_point first, int level, int block) {
     const oc_point even = oc_block_twiddle(first, block & ~1);
     const uint32_t w = oc_halves(even.re, even.im), i_w = oc_halves(-even.im, even.re);
     const oc_value sum = oc_fma_halves(

@@ -6,7 +6,7 @@
 
 #include "demod/portable.h"
 
-/* A number type whose products are not C's defines these three, and its own oc_butterfly(). */
+/* A number type whose products are not C's defines these three, and OC_OWN_VALUE. */
 #ifndef OC_TIMES
 #define OC_TIMES(a, b) ((a) * (b))
 #define OC_TIMES_CONSTANT(a, constant) ((a) * (constant))
@@ -61,8 +61,6 @@ OC_INLINE void oc_butterfly(oc_point *a, oc_point *b, oc_point w) {
     *b = oc_make_point(OC_TWICE_MINUS(a->re, sum.re), OC_TWICE_MINUS(a->im, sum.im));
     *a = sum;
 }
-#else
-OC_INLINE void oc_butterfly(oc_point *a, oc_point *b, oc_point w);
 #endif
 
 /* The twiddle of a level's block, from that of its block 0. */
@@ -79,14 +77,15 @@ OC_INLINE oc_point oc_block_twiddle(oc_point first, int block) {
     return block & 1 ? oc_make_point(even.im, -even.re) : even;
 }
 
-/* The points that are transformed may have another type than their twiddles. The includer then
- * names that type, and defines this function. */
+/* The points that are transformed may have another type or other sums than their twiddles. The
+ * includer then names that type, and defines this function. */
 #ifdef OC_OWN_VALUE
 typedef OC_OWN_VALUE oc_value;
-OC_INLINE void oc_block_butterfly(oc_value *a, oc_value *b, oc_point first, int block);
+OC_INLINE void oc_block_butterfly(oc_value *a, oc_value *b, oc_point first, int level, int block);
 #else
 typedef oc_point oc_value;
-#define oc_block_butterfly(a, b, first, block) oc_butterfly(a, b, oc_block_twiddle(first, block))
+#define oc_block_butterfly(a, b, first, level, block)                                              \
+    oc_butterfly(a, b, oc_block_twiddle(first, block))
 #endif
 
 /* Transforms 2^`size_log` points in place; output k lands at the bit reversal of k.
@@ -98,7 +97,7 @@ OC_INLINE void oc_twisted_dft(oc_value *points, int size_log, const oc_point *tw
         OC_UNROLL
         for (int pair = 0; pair < 1 << (size_log - 1); pair++) {
             const int block = pair >> span_log, low = pair + (block << span_log);
-            oc_block_butterfly(&points[low], &points[low + (1 << span_log)], twiddles[level],
+            oc_block_butterfly(&points[low], &points[low + (1 << span_log)], twiddles[level], level,
                                block);
         }
     }

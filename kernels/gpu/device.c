@@ -50,17 +50,25 @@ oc_status oc_gpu_upload(oc_gpu_engine *self, oc_buffer *buffer, const void *data
     return oc_gpu_check_written(self, *buffer);
 }
 
+oc_status oc_gpu_queue_download(oc_gpu_engine *self, oc_buffer buffer, void *data, size_t bytes) {
+    memcpy(data, &unwritten, sizeof unwritten);
+    return self->platform.api->read(self->gpu, buffer.handle, data, bytes);
+}
+
+oc_status oc_gpu_check_download(const void *data) {
+    if (memcmp(data, &unwritten, sizeof unwritten) == 0)
+        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "it skipped work: a copy or a kernel wrote nothing");
+    return OC_OK;
+}
+
 oc_status oc_gpu_download(oc_gpu_engine *self, oc_buffer buffer, void *data, size_t bytes) {
     /* A copy to ordinary memory blocks in the driver, so sleep through the kernels first. */
     OC_TRY(oc_gpu_finish(self));
     if (bytes == 0)
         return OC_OK;
-    memcpy(data, &unwritten, sizeof unwritten);
-    OC_TRY(self->platform.api->read(self->gpu, buffer.handle, data, bytes));
+    OC_TRY(oc_gpu_queue_download(self, buffer, data, bytes));
     OC_TRY(oc_gpu_finish(self));
-    if (memcmp(data, &unwritten, sizeof unwritten) == 0)
-        return OC_FAIL(OC_ERROR_DEVICE_WRONG, "it skipped work: a copy or a kernel wrote nothing");
-    return OC_OK;
+    return oc_gpu_check_download(data);
 }
 
 oc_status oc_gpu_check_written(oc_gpu_engine *self, oc_buffer buffer) {

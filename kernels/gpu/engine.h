@@ -7,6 +7,7 @@
 #include "demod/search/pace.h"
 #include "kernels/device/layout.h"
 #include "kernels/gpu/gpu.h"
+#include "kernels/two_pass/screen_pause.h"
 
 enum {
     OC_GPU_QUEUED_BATCHES = 2,
@@ -43,6 +44,18 @@ typedef enum {
     OC_ORDER_BYTES,
     OC_RUN_CHAIN,
     OC_ROUND_SERIES,
+    /* These are the program that cleans and whitens. */
+    OC_COPY_FLOATS,
+    OC_GATHER_PROBES,
+    OC_SUM_RUNS,
+    OC_OUTLINE_BLOCKS,
+    OC_SUBTRACT_BASELINE,
+    OC_TAKE_BINS,
+    OC_FIND_QUIET_BLOCKS,
+    OC_MEASURE_KNOTS,
+    OC_APPLY_GAINS,
+    OC_FILL_ZAPPED_BINS,
+    OC_MASK_AND_TOTAL,
     /* This plus one of the above is the kernel of that name in the program for 16 bits. */
     OC_IN_16_BITS,
     OC_KERNEL_COUNT = 2 * OC_IN_16_BITS
@@ -71,7 +84,7 @@ typedef struct {
 typedef struct {
     oc_proof due;
     bool is_screened; /* in 16 bits, so that its peaks are estimates */
-    oc_gpu_batch batch;
+    oc_gpu_batch batch, returned[1];
     union {
         oc_gpu_peak peaks[OC_GPU_PEAK_CAPACITY];
         /* What a confirmation sends, and what it gets back. */
@@ -98,9 +111,8 @@ typedef struct {
     bool has_loaded_program;
     bool made_latest_batch; /* of those that were collected */
     float normalisation;    /* of the rounded series' powers; 0 if this series is not screened */
-    float saving;           /* of late, in templates of single precision */
-    uint32_t pause_left, pause_length; /* in templates */
-    oc_promising_estimate *sums;       /* of the batch that is being confirmed */
+    oc_screen_pause pause;
+    oc_promising_estimate *sums; /* of the batch that is being confirmed */
     uint32_t sum_count;
 } oc_gpu_screen;
 
@@ -113,6 +125,19 @@ typedef struct {
     uint32_t chirp_log;           /* of the FFTs that stand in for the library's */
     oc_buffer chirp_values, chirp_spare, chirp_filter;
 } oc_any_length_fft;
+
+/* For cleaning and whitening on the device. Only the files of preparation/ use it. */
+typedef struct {
+    bool has_loaded_program;
+    uint32_t fft_length; /* of the whitening that the buffers are for */
+    oc_buffer padded_spectrum, spectrum;
+    oc_buffer orders, results; /* from the host and for it */
+    oc_gpu_pinned host_orders, host_results;
+    oc_buffer zap_noise; /* of unit variance in the zapped bins, and else 0 */
+    uint64_t zap_hash;
+    bool has_whitened; /* the loaded series, which has this count of events */
+    double event_count;
+} oc_gpu_preparation;
 
 typedef struct {
     oc_engine engine;
@@ -146,6 +171,7 @@ typedef struct {
     uint32_t slot_count, table_count;
     bool has_all_slots;
     oc_any_length_fft any_length;
+    oc_gpu_preparation preparation;
 
     /* What the stages of the search read and write; workspace.c gives them their sizes. */
     struct {
@@ -162,6 +188,9 @@ void oc_gpu_release_all(oc_gpu_engine *self);
 oc_status oc_gpu_finish(oc_gpu_engine *self);
 oc_status oc_gpu_upload(oc_gpu_engine *self, oc_buffer *buffer, const void *data, size_t bytes);
 oc_status oc_gpu_download(oc_gpu_engine *self, oc_buffer buffer, void *data, size_t bytes);
+/* Only queues a download into pinned memory. Check it after the wait. */
+oc_status oc_gpu_queue_download(oc_gpu_engine *self, oc_buffer buffer, void *data, size_t bytes);
+oc_status oc_gpu_check_download(const void *data);
 /* Downloading or checking a buffer fails while it starts with the mark, OC_UNWRITTEN_BITS. */
 oc_status oc_gpu_mark_unwritten(oc_gpu_engine *self, oc_buffer buffer);
 oc_status oc_gpu_check_written(oc_gpu_engine *self, oc_buffer buffer);
@@ -171,9 +200,11 @@ static inline size_t oc_batch_bytes(uint32_t template_count) {
     return offsetof(oc_gpu_batch, templates) + template_count * sizeof(oc_gpu_template);
 }
 
+/* A chain spares the host launches. Those are few for a long FFT, where the chain's waits cost the
+ * card a tenth of its time. */
 static inline bool oc_can_chain(const oc_gpu_engine *self, oc_kernel_id first_kernel) {
     return self->kernels[first_kernel + OC_RUN_CHAIN] && self->sizes.is_two_pass &&
-           !self->options.separates_launches;
+           self->sizes.fft_length <= 1 << 24 && !self->options.separates_launches;
 }
 
 /* Whether the search may screen in 16 bits and pool its bytes. Where OpenCL runs on a CPU, their
@@ -198,6 +229,8 @@ static inline uint32_t oc_groups_for(const oc_gpu_engine *self, uint32_t item_co
 oc_status oc_gpu_load_kernels(oc_gpu_engine *self);
 /* Whether the device has all that a screen in 16 bits needs. The first call loads that program. */
 bool oc_gpu_has_screen_kernels(oc_gpu_engine *self);
+/* The first call loads their program. */
+oc_status oc_gpu_load_preparation_kernels(oc_gpu_engine *self);
 oc_status oc_gpu_launch(oc_gpu_engine *self, oc_kernel_id id, uint32_t groups, uint32_t grid_y,
                         const oc_gpu_argument *arguments, unsigned count);
 oc_status oc_gpu_fall_back(oc_engine *engine);
@@ -239,6 +272,13 @@ oc_status oc_gpu_queue_any_length(oc_gpu_engine *self, oc_buffer spectrum);
 
 /* series.c: from a task to the whitened series on the device. */
 oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task);
+oc_status oc_gpu_prepare_on_host(oc_gpu_engine *self, const oc_task *task);
+
+/* preparation/: the same for a task that is prepared on GPUs. It also clears the records. */
+oc_status oc_gpu_prepare_series(oc_gpu_engine *self, const oc_task *task);
+oc_status oc_gpu_lend_rest_spectrum(oc_engine *engine, oc_rest_spectrum *spectrum,
+                                    double *event_count);
+void oc_gpu_release_preparation(oc_gpu_engine *self);
 
 /* stages.c: queues the kernels of each stage. */
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox,

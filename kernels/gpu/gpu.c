@@ -23,7 +23,8 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
                                .batch_seconds = 0.04};
     self->platform = *platform;
     self->options = *options;
-    OC_TRY(platform->api->open(options->device, &self->gpu));
+    OC_TRY(options->beside ? platform->api->open_beside(options->beside, &self->gpu)
+                           : platform->api->open(options->device, &self->gpu));
     self->engine.device = self->gpu->device;
     OC_TRY(oc_gpu_load_kernels(self));
     return oc_gpu_make_constants(self);
@@ -38,7 +39,9 @@ static oc_status test_once(oc_gpu_engine *self, const oc_task *task) {
         return OC_OK;
     const double start_seconds = oc_now_seconds();
     OC_TRY(oc_gpu_blame_screen(
-        self, oc_self_test(&self->engine, task->sizes.method, is_two_pass, task->poller)));
+        self, task->test_workunit && is_two_pass
+                  ? oc_self_test_on(&self->engine, task->test_workunit, task->poller)
+                  : oc_self_test(&self->engine, task->sizes.method, is_two_pass, task->poller)));
     *has_passed = true;
     oc_log(OC_LOG_INFO, "Self-test passed in %.2f s", oc_now_seconds() - start_seconds);
     return OC_OK;
@@ -61,7 +64,6 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     self->is_self_test = task->is_self_test;
     self->pace = (oc_pace){0};
     self->least_witness = 0;
-    OC_TRY(oc_gpu_clear_records(self));
     OC_TRY(oc_gpu_load_series(self, task));
     OC_TRY(oc_gpu_load_screen(self));
     return oc_gpu_make_slots(self);
@@ -75,6 +77,7 @@ static void close_engine(oc_engine *engine) {
         oc_gpu_finish(self);
     if (self->gpu && !self->gpu->is_stalled) {
         oc_gpu_release_any_length(self);
+        oc_gpu_release_preparation(self);
         oc_gpu_release_all(self);
         if (self->mailboxes)
             self->platform.api->unpin(self->gpu, self->pinned);
@@ -87,9 +90,12 @@ static void close_engine(oc_engine *engine) {
 
 oc_gpu_platform oc_gpu_platform_of(const oc_backend *backend) {
     const bool is_cuda = backend == &oc_cuda_backend;
-    return (oc_gpu_platform){
-        backend, is_cuda ? &oc_cuda_api : &oc_opencl_api, is_cuda ? oc_cuda_code : oc_opencl_code,
-        is_cuda ? oc_cuda_16_bit_code : oc_opencl_16_bit_code, .stall_seconds = 30};
+    return (oc_gpu_platform){backend,
+                             is_cuda ? &oc_cuda_api : &oc_opencl_api,
+                             is_cuda ? oc_cuda_code : oc_opencl_code,
+                             is_cuda ? oc_cuda_16_bit_code : oc_opencl_16_bit_code,
+                             .stall_seconds = 30,
+                             is_cuda ? oc_cuda_preparation_code : oc_opencl_preparation_code};
 }
 
 #define DEFINE_BACKEND(api)                                                                        \
@@ -101,9 +107,9 @@ oc_gpu_platform oc_gpu_platform_of(const oc_backend *backend) {
         return oc_gpu_open(&platform, options, engine);                                            \
     }                                                                                              \
     const oc_backend oc_##api##_backend = {                                                        \
-        #api,           list_##api,    open_##api,      plan,                                      \
-        load,           oc_gpu_submit, oc_gpu_collect,  oc_gpu_check,                              \
-        oc_gpu_inspect, close_engine,  oc_gpu_fall_back}
+        #api,           list_##api,    open_##api,       plan,                                     \
+        load,           oc_gpu_submit, oc_gpu_collect,   oc_gpu_check,                             \
+        oc_gpu_inspect, close_engine,  oc_gpu_fall_back, oc_gpu_lend_rest_spectrum}
 
 DEFINE_BACKEND(cuda);
 DEFINE_BACKEND(opencl);

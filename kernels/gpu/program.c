@@ -1,4 +1,5 @@
 /* The kernels that a device runs, and the plainer ones that it gets if it refuses some. */
+#include "kernels/device/preparation_layout.h"
 #include "kernels/gpu/engine.h"
 #include "wrappers/log.h"
 
@@ -31,10 +32,21 @@ static const struct {
     [OC_ORDER_BYTES] = {"oc_order_bytes", OC_FFT_THREADS, true},
     [OC_RUN_CHAIN] = {"oc_run_chain", OC_FFT_THREADS, true},
     [OC_ROUND_SERIES] = {"oc_round_series", 0, true},
+    [OC_COPY_FLOATS] = {"oc_copy_floats", OC_PREPARATION_THREADS},
+    [OC_GATHER_PROBES] = {"oc_gather_probes", OC_PREPARATION_THREADS},
+    [OC_SUM_RUNS] = {"oc_sum_runs", OC_PREPARATION_THREADS},
+    [OC_OUTLINE_BLOCKS] = {"oc_outline_blocks", OC_PREPARATION_THREADS},
+    [OC_SUBTRACT_BASELINE] = {"oc_subtract_baseline", OC_PREPARATION_THREADS},
+    [OC_TAKE_BINS] = {"oc_take_bins", OC_PREPARATION_THREADS},
+    [OC_FIND_QUIET_BLOCKS] = {"oc_find_quiet_blocks", OC_PREPARATION_THREADS},
+    [OC_MEASURE_KNOTS] = {"oc_measure_knots", OC_PREPARATION_THREADS},
+    [OC_APPLY_GAINS] = {"oc_apply_gains", OC_PREPARATION_THREADS},
+    [OC_FILL_ZAPPED_BINS] = {"oc_fill_zapped_bins", OC_PREPARATION_THREADS},
+    [OC_MASK_AND_TOTAL] = {"oc_mask_and_total", OC_PREPARATION_THREADS},
 };
 
 static bool is_optional(oc_kernel_id id) {
-    return id >= OC_FLATTEN;
+    return id >= OC_FLATTEN && (id < OC_COPY_FLOATS || id >= OC_IN_16_BITS);
 }
 
 static oc_status note_refusal(oc_gpu_engine *self, oc_kernel_id id) {
@@ -92,6 +104,24 @@ bool oc_gpu_has_screen_kernels(oc_gpu_engine *self) {
             !self->kernels[OC_IN_16_BITS + id])
             return false;
     return true;
+}
+
+oc_status oc_gpu_load_preparation_kernels(oc_gpu_engine *self) {
+    if (self->preparation.has_loaded_program)
+        return OC_OK;
+    OC_TRY(load_program(self, self->platform.preparation_code, 0));
+    for (oc_kernel_id id = OC_COPY_FLOATS; id < OC_IN_16_BITS; id++)
+        if (!find_kernel(self, id))
+            return note_refusal(self, id);
+    self->preparation.has_loaded_program = true;
+    return OC_OK;
+}
+
+oc_status oc_gpu_load_later_programs(oc_engine *engine) {
+    oc_gpu_engine *self = (oc_gpu_engine *)engine;
+    if (self->gpu->device.is_gpu && !self->options.skips_16_bits)
+        oc_gpu_has_screen_kernels(self);
+    return oc_gpu_load_preparation_kernels(self);
 }
 
 /* Fails, and keeps the refusal's message, if the kernel can have no smaller groups. */

@@ -46,6 +46,11 @@ oc_status oc_gpu_check_proof(oc_gpu_engine *self, const oc_mailbox *mailbox, uin
 
 oc_status oc_gpu_finish_with_proof(oc_gpu_engine *self, uint32_t count) {
     oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
-    OC_TRY(oc_gpu_download(self, self->buffers.batch, &mailbox->batch, oc_batch_bytes(count)));
+    /* The mailbox may not have been sent yet, so the batch comes back elsewhere. */
+    OC_TRY(
+        oc_gpu_queue_download(self, self->buffers.batch, mailbox->returned, oc_batch_bytes(count)));
+    OC_TRY(oc_gpu_finish(self));
+    OC_TRY(oc_gpu_check_download(mailbox->returned));
+    memcpy(&mailbox->batch, mailbox->returned, oc_batch_bytes(count));
     return oc_gpu_check_proof(self, mailbox, count);
 }

@@ -6,18 +6,20 @@
 #include <stdlib.h>
 
 /* Fewer templates would not repay the wait for their confirmation. */
-enum { LEAST_SCREENED_TEMPLATES = 32, LONGEST_PAUSE = 1 << 16 };
+enum { LEAST_SCREENED_TEMPLATES = 32 };
 
 /* What the stages cost, as shares of a template in single precision. */
 static const float screen_cost = 0.55f, columns_cost = 0.3f, rows_cost = 0.6f;
+static const oc_pause_rule pause_rule = {
+    .most_saving = 32, .most_loss = 8, .first_pause = 64, .growth = 4, .longest_pause = 1 << 16};
 
 oc_status oc_gpu_load_screen(oc_gpu_engine *self) {
     oc_gpu_screen *screen = &self->screen;
     const oc_gpu_sizes *sizes = &self->sizes;
     self->engine.screened_count = self->engine.confirmed_count = 0;
-    screen->pause_left = screen->pause_length = 0;
+    screen->pause = (oc_screen_pause){0};
     screen->made_latest_batch = false;
-    screen->normalisation = screen->saving = 0;
+    screen->normalisation = 0;
     const float gain = OC_HALF_RMS_AMPLITUDE / sqrtf(sizes->series_energy);
     if (self->options.skips_16_bits || !oc_takes_short_cuts(self) ||
         !(gain > 1e-12f && gain < 1e12f) || !oc_gpu_has_screen_kernels(self))
@@ -42,28 +44,9 @@ bool oc_gpu_screens_next(oc_gpu_engine *self, const oc_batch *batch) {
         return false;
     if (self->is_checking)
         return self->engine.screened_count > 0;
-    const bool is_paused = screen->pause_left > 0;
-    screen->pause_left -= oc_min_u32(screen->pause_left, batch->count);
+    const bool is_paused = oc_screen_is_paused(&screen->pause, batch->count);
     const uint32_t known_count = self->engine.screened_count + batch->count + batch->later_count;
     return self->is_self_test || (!is_paused && known_count >= LEAST_SCREENED_TEMPLATES);
-}
-
-/* The screen is a loss while most templates have many peaks, or the data are too bright for it. It
- * then pauses, far longer after each further loss. */
-static void weigh(oc_gpu_engine *self, const oc_batch *batch, float confirming_cost) {
-    oc_gpu_screen *screen = &self->screen;
-    if (self->is_checking)
-        return;
-    const float most_saving = 32, most_loss = 8;
-    screen->saving = fminf(most_saving, screen->saving + (1 - screen_cost) * (float)batch->count -
-                                            confirming_cost);
-    if (screen->saving == most_saving)
-        screen->pause_length = 0;
-    if (screen->saving < -most_loss) {
-        screen->pause_length = oc_min_u32(4 * screen->pause_length + 64, LONGEST_PAUSE);
-        screen->pause_left = screen->pause_length;
-        screen->saving = 0;
-    }
 }
 
 static int by_template(const void *first, const void *second) {
@@ -112,10 +95,14 @@ oc_status oc_gpu_review_screen(oc_gpu_engine *self, const oc_batch *batch,
     }
     const float whole_spectra =
         (float)size.row_count / (float)oc_two_pass_row_count(self->sizes.shape);
-    weigh(self, batch,
-          *is_usable ? columns_cost * (float)size.template_count + rows_cost * whole_spectra
-                     : (float)batch->count);
-    if (*is_usable && !self->is_checking) {
+    const float confirming_cost =
+        *is_usable ? columns_cost * (float)size.template_count + rows_cost * whole_spectra
+                   : (float)batch->count;
+    if (self->is_checking)
+        return OC_OK;
+    oc_weigh_screen(&self->screen.pause, pause_rule,
+                    (1 - screen_cost) * (float)batch->count - confirming_cost);
+    if (*is_usable) {
         self->engine.screened_count += batch->count;
         self->engine.confirmed_count += size.template_count;
     }

@@ -92,7 +92,7 @@ static oc_status whiten_on_device(oc_gpu_engine *self, const oc_task *task) {
     return status;
 }
 
-static oc_status prepare_on_host(oc_gpu_engine *self, const oc_task *task) {
+oc_status oc_gpu_prepare_on_host(oc_gpu_engine *self, const oc_task *task) {
     float *prepared;
     OC_NEW_PAGES(prepared, task->sizes.sample_count);
     oc_status status = oc_prepare_centred_series(task, self->options.thread_count, prepared);
@@ -127,6 +127,12 @@ oc_status oc_gpu_load_series(oc_gpu_engine *self, const oc_task *task) {
     const oc_settings *settings = &task->settings;
     const bool has_kernel = settings->whiten && settings->method->whitens_on_gpus &&
                             self->kernels[OC_FLATTEN] && settings->box_bins <= MOST_DEVICE_BOX_BINS;
-    OC_TRY((has_kernel ? whiten_on_device : prepare_on_host)(self, task));
+    self->preparation.has_whitened = false;
+    if (task->is_prepared_on_gpus) {
+        OC_TRY(oc_gpu_prepare_series(self, task));
+    } else {
+        OC_TRY(oc_gpu_clear_records(self));
+        OC_TRY((has_kernel ? whiten_on_device : oc_gpu_prepare_on_host)(self, task));
+    }
     return total_series(self);
 }

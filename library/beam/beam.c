@@ -10,9 +10,8 @@
 
 #include <stdlib.h>
 
-/* While one searcher cleans and whitens its trial on the host, the others keep the GPU busy. */
+/* While the host works for one searcher, the others keep the GPU busy. */
 enum { MOST_SEARCHERS_PER_GPU = 16 };
-static const double gpu_bytes_per_searcher = 4e9;
 
 /* Each is read once here, and not again for each trial. */
 static oc_status read_lists(oc_beam *beam) {
@@ -163,10 +162,13 @@ static oc_status list_devices(oc_beam *beam, const oc_device *best) {
     return beam->device_count ? OC_OK : OC_FAIL(OC_ERROR_NO_DEVICE, "%s has gone", best->name);
 }
 
-static uint32_t most_searchers_on(const oc_beam *beam, const oc_device *device) {
+/* The searchers of a GPU share a quarter of its memory. */
+static uint32_t most_searchers_on(const oc_beam *beam, const oc_device *device,
+                                  const oc_sizes *sizes) {
+    const double gpu_bytes_per_searcher = 4e8 + 56.0 * sizes->fft_length;
     const uint32_t thread_count = oc_threads_of(&beam->request.engine);
     const double for_each =
-        device->is_gpu ? (double)device->memory_bytes / gpu_bytes_per_searcher : 1;
+        device->is_gpu ? (double)device->memory_bytes / 4 / gpu_bytes_per_searcher : 1;
     const uint32_t count =
         oc_runs_on_gpus(beam->backend)
             ? beam->device_count * (uint32_t)fmax(1, fmin(MOST_SEARCHERS_PER_GPU, for_each))
@@ -178,7 +180,10 @@ static oc_status plan_devices_and_memory(oc_beam *beam, const oc_engine *engine)
     beam->backend = engine->backend;
     /* A GPU would wait for the host's whitening, and rounds in its own way in any case. */
     beam->first_plan.members->settings.whitens_in_blocks = oc_runs_on_gpus(beam->backend);
+    beam->prepares_on_gpus = oc_runs_on_gpus(beam->backend) && !beam->request.is_staged &&
+                             beam->first_plan.members->settings.method->cleans;
     OC_TRY(list_devices(beam, &engine->device));
+    beam->keeps_on_gpu = beam->prepares_on_gpus && beam->has_filterbank && beam->device_count == 1;
     oc_log_engine(engine);
     oc_engine_options options = beam->request.engine.options;
     options.device = beam->devices[0];
@@ -190,13 +195,16 @@ static oc_status plan_devices_and_memory(oc_beam *beam, const oc_engine *engine)
             OC_TRY(oc_compute_sizes(&beam->first_plan.members->settings, trial->sample_count,
                                     longest.sample_us, &longest));
     oc_memory_needs needs = {beam->request.beam.memory_gb, &longest, options.thread_count,
-                             most_searchers_on(beam, &engine->device),
+                             most_searchers_on(beam, &engine->device, &longest),
                              .is_staged = beam->request.is_staged};
     if (beam->has_filterbank) {
         OC_TRY(oc_open_dedisperser(beam->backend, &options, &beam->stream.dedisperser));
         needs.filterbank = &beam->filterbank;
         needs.most_dm = beam->stream.most_dm;
         needs.most_window_bytes = beam->stream.dedisperser->most_window_bytes;
+        const size_t most_batch_bytes = beam->stream.dedisperser->most_batch_bytes;
+        beam->keeps_on_gpu &= most_batch_bytes >= longest.sample_count * sizeof(float);
+        needs.most_batch_bytes = beam->keeps_on_gpu ? most_batch_bytes : SIZE_MAX;
     }
     return oc_plan_memory(&needs, &beam->memory);
 }
@@ -320,8 +328,8 @@ uint32_t oc_batch_capacity(const oc_beam *beam, uint32_t sample_count) {
     return count > round ? count - count % round : count;
 }
 
-oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count, float *batch,
-                              uint32_t *taken_count) {
+oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count,
+                              oc_sample_room batch, uint32_t *taken_count) {
     const oc_beam_trial *first = &beam->trials[*indices];
     const uint32_t room = oc_batch_capacity(beam, first->sample_count);
     oc_dm_trial *dms;

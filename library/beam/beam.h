@@ -51,6 +51,8 @@ typedef struct {
     oc_stream stream;
     /* Room for the trials that are dedispersed together. The second is NULL if memory is short. */
     float *batches[2];
+    bool prepares_on_gpus; /* which then clean and whiten the trials */
+    bool keeps_on_gpu;     /* then the search has its batches there instead */
 
     oc_stage_clock clock;       /* of the calling thread */
     oc_stage_times trial_times; /* summed over the searchers */
@@ -70,8 +72,8 @@ uint32_t oc_batch_capacity(const oc_beam *beam, uint32_t sample_count);
 
 /* Dedisperses as many of the filterbank's trials as fit into a batch and have one downsampling,
  * from the first of `indices`. The samples of each follow those of the one before. */
-oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count, float *batch,
-                              uint32_t *taken_count);
+oc_status oc_dedisperse_batch(oc_beam *beam, const uint32_t *indices, uint32_t count,
+                              oc_sample_room batch, uint32_t *taken_count);
 
 /* Reads a trial from its file. A failure leaves nothing to free. */
 oc_status oc_read_trial(const oc_beam *beam, const oc_beam_trial *trial, oc_observation *series);

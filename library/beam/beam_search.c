@@ -1,5 +1,6 @@
 #include "library/beam/beam_search.h"
 
+#include "kernels/gpu/gpu.h"
 #include "library/candidate_table.h"
 #include "library/planned_engine.h"
 #include "library/series_search.h"
@@ -17,7 +18,7 @@ static const double poll_seconds = 0.01, idle_seconds = 0.002;
 typedef struct searcher searcher;
 
 typedef struct {
-    float *samples; /* within a batch, unless the trial has a file */
+    oc_sample_room samples; /* within a batch, unless the trial has a file */
     atomic_bool is_finished;
     bool is_counted; /* in the progress */
 } trial_state;
@@ -38,6 +39,7 @@ typedef struct {
 
     searcher *searchers;
     uint32_t started_count;
+    oc_lock opening_lock;
     oc_lock lock; /* for the beam's bank maker and for this cache, so that each is made once */
     oc_trials_cache trials_cache;
 } crew;
@@ -99,7 +101,8 @@ static oc_status search_plan(searcher *self, const oc_search_plan *plan) {
     return status;
 }
 
-static oc_status search_series(searcher *self, const oc_observation *series) {
+static oc_status search_series(searcher *self, const oc_observation *series,
+                               oc_device_samples on_device) {
     crew *all = self->crew;
     const oc_path name = oc_trial_name(all->beam, self->trial);
     oc_search_plan plan;
@@ -110,7 +113,11 @@ static oc_status search_series(searcher *self, const oc_observation *series) {
     if (status == OC_OK) {
         plan.members->settings.whitens_in_blocks =
             all->beam->first_plan.members->settings.whitens_in_blocks;
-        status = search_plan(self, &plan);
+        plan.members->is_prepared_on_gpus = all->beam->prepares_on_gpus;
+        plan.members->on_device = on_device;
+        /* With no frequency to search there are no rows, and nothing to remark on. */
+        if (!on_device.buffer || !oc_band_is_empty(plan.members->sizes.band))
+            status = search_plan(self, &plan);
     }
     oc_search_plan_close(&plan);
     return status;
@@ -120,7 +127,7 @@ static oc_status search_file(searcher *self) {
     oc_observation series;
     oc_status status = oc_read_trial(self->crew->beam, self->trial, &series);
     if (status == OC_OK) {
-        status = search_series(self, &series);
+        status = search_series(self, &series, (oc_device_samples){0});
         oc_observation_free(&series);
     }
     if (status != OC_ERROR_FILE_KIND && status != OC_ERROR_IO && status != OC_ERROR_DAMAGED &&
@@ -139,10 +146,11 @@ static oc_status search_trial(searcher *self, uint32_t position) {
     self->trial = &beam->trials[all->pending[position]];
     if (self->trial->path)
         return search_file(self);
+    const oc_sample_room samples = all->states[position].samples;
     oc_stretch whole;
     const oc_observation series =
-        oc_trial_series(&beam->filterbank, self->trial->dm, all->states[position].samples, &whole);
-    return search_series(self, &series);
+        oc_trial_series(&beam->filterbank, self->trial->dm, samples.on_host, &whole);
+    return search_series(self, &series, samples.on_device);
 }
 
 /* One engine is opened at a time, so that a GPU's kernels are compiled only once. */
@@ -152,9 +160,13 @@ static oc_status open_engine(searcher *self) {
     oc_engine_request request = {beam->backend->name, beam->request.engine.options};
     request.options.thread_count = beam->memory.threads_per_searcher;
     request.options.device = beam->devices[(self - all->searchers) % beam->device_count];
-    oc_lock_take(&all->lock);
-    const oc_status status = oc_open_engine(&request, &self->engine);
-    oc_lock_release(&all->lock);
+    if (beam->keeps_on_gpu)
+        request.options.beside = beam->stream.dedisperser->gpu;
+    oc_lock_take(&all->opening_lock);
+    oc_status status = oc_open_engine(&request, &self->engine);
+    if (status == OC_OK && beam->prepares_on_gpus)
+        status = oc_gpu_load_later_programs(self->engine);
+    oc_lock_release(&all->opening_lock);
     return status;
 }
 
@@ -230,11 +242,15 @@ static oc_status dedisperse_trials(crew *all) {
         const uint32_t first = all->ready_count;
         uint32_t count;
         OC_TRY(wait_until_finished(all, ends[batch]));
-        OC_TRY(oc_dedisperse_batch(beam, all->pending + first, all->pending_count - first,
-                                   beam->batches[batch], &count));
+        oc_sample_room room = {beam->batches[batch]};
+        oc_dedisperser *dedisperser = beam->stream.dedisperser;
+        if (beam->keeps_on_gpu)
+            OC_TRY(dedisperser->make_batch(dedisperser, batch, beam->memory.batch_bytes, &room));
+        OC_TRY(oc_dedisperse_batch(beam, all->pending + first, all->pending_count - first, room,
+                                   &count));
         for (size_t index = 0; index < count; index++)
             all->states[first + index].samples =
-                beam->batches[batch] + index * beam->trials[all->pending[first]].sample_count;
+                oc_room_after(room, index * beam->trials[all->pending[first]].sample_count);
         all->ready_count = ends[batch] = first + count;
     }
     return OC_OK;
@@ -283,12 +299,29 @@ static oc_status search_part(crew *all, oc_beam_part part) {
     return all->pending_count > 0 ? search_pending(all) : OC_OK;
 }
 
+static void log_gpu_share(const crew *all) {
+    uint32_t cleaned_count = 0, whitened_count = 0;
+    double bytes = 0;
+    for (const searcher *one = all->searchers; one < all->searchers + all->started_count; one++) {
+        if (!one->engine)
+            continue;
+        cleaned_count += one->engine->device_cleaned_count;
+        whitened_count += one->engine->device_whitened_count;
+        bytes = fmax(bytes, (double)one->engine->device_memory_bytes);
+    }
+    oc_log(OC_LOG_DEBUG,
+           "the GPU cleaned %u of the %u trials and whitened %u, in up to %.0f MB each",
+           cleaned_count, all->pending_count, whitened_count, bytes / 1e6);
+}
+
 oc_status oc_search_beam_trials(oc_beam *beam, oc_beam_part part, oc_beam_reporter reporter) {
-    crew all = {beam, reporter, .lock = OC_FREE_LOCK};
+    crew all = {beam, reporter, .opening_lock = OC_FREE_LOCK, .lock = OC_FREE_LOCK};
     beam->bank_maker.poller = (oc_poller){check_for_stop, &all};
     const oc_status status = search_part(&all, part);
     beam->bank_maker.poller = beam->poller;
-    for (uint32_t index = 0; all.searchers && index < beam->memory.searcher_count; index++) {
+    if (status == OC_OK && beam->prepares_on_gpus && all.started_count > 0)
+        log_gpu_share(&all);
+    for (uint32_t index = 0; index < all.started_count; index++) {
         oc_engine_close(all.searchers[index].engine);
         oc_add_stage_times(&beam->trial_times, &all.searchers[index].clock.times);
     }

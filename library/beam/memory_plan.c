@@ -61,6 +61,8 @@ static oc_status plan_dedispersion(const oc_memory_needs *needs, double spare_by
     plan->has_two_batches = fits && spare_bytes >= (2 * plan->searcher_count - 1) * series_bytes;
     if (plan->has_two_batches)
         plan->batch_bytes /= 2;
+    if (plan->batch_bytes > needs->most_batch_bytes)
+        plan->batch_bytes = needs->most_batch_bytes;
     return OC_OK;
 }
 

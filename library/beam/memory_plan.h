@@ -11,7 +11,7 @@ typedef struct {
     uint32_t thread_count, most_searchers;
     const oc_filterbank *filterbank; /* NULL if the trials come from files */
     double most_dm;
-    size_t most_window_bytes; /* that the dedisperser takes */
+    size_t most_window_bytes, most_batch_bytes; /* that the dedisperser takes */
     bool is_staged;
 } oc_memory_needs;
 

@@ -44,7 +44,8 @@ class Binaries:
 class Injection:
     band: int
     pulse: str
-    observed_hz: float  # the mean over the live samples
+    observed_hz: float  # the slope of the best line through its phases in the live samples
+    orbit: tuple[float, ...] = ()
 
 
 def sum_for(significance: float, harmonics: int) -> float:
@@ -88,17 +89,20 @@ def make_crowd(
     steps = series.steps.astype(float)
     powers = abs(np.fft.rfft((steps - steps[series.is_live].mean()) * series.is_live)) ** 2
     first, last = (round(time_s / series.sample_s) for time_s in series.live_span_s)
+    live_knots = np.arange(first, last, orbits.KNOT_SAMPLES)
     signal, injections = np.zeros(len(steps), np.float32), []
     for band, low_hz in enumerate(edge for edge in BAND_EDGES_HZ[:-1] if edge < binaries.most_hz):
         ratio = min(BAND_EDGES_HZ[band + 1], binaries.most_hz) / low_hz
+        first_pulse = int(chance.integers(len(DUTY_CYCLES)))
         for place in range(count_per_band):
             hz = low_hz * ratio ** ((place + chance.uniform(0.2, 0.8)) / count_per_band)
-            pulse = list(DUTY_CYCLES)[place % 2]
+            pulse = list(DUTY_CYCLES)[(first_pulse + place) % len(DUTY_CYCLES)]
             significance = chance.uniform(*significances)
             turn = profile(hz, pulse, significance, binaries.most_hz, powers, series)
-            emitted_s = orbits.emission_times_s(binaries.draw_orbit(chance), series)
+            orbit = binaries.draw_orbit(chance)
+            emitted_s = orbits.emission_times_s(orbit, series)
             phases = (emitted_s * (hz * PROFILE_BINS) + chance.uniform(0, PROFILE_BINS)).astype(int)
             signal += turn[phases & (PROFILE_BINS - 1)]
-            rate = (emitted_s[last - 1] - emitted_s[first]) / ((last - 1 - first) * series.sample_s)
-            injections.append(Injection(band, pulse, float(hz * rate)))
+            rate = np.polyfit(live_knots * series.sample_s, emitted_s[live_knots], 1)[0]
+            injections.append(Injection(band, pulse, float(hz * rate), tuple(orbit)))
     return signal, injections

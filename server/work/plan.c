@@ -1,6 +1,7 @@
 #include "server/work/plan.h"
 
 #include "demod/integers.h"
+#include "demod/staged/staging.h"
 #include "formats/series/workunit.h"
 #include "server/work/needs.h"
 #include "wrappers/hash.h"
@@ -105,6 +106,10 @@ static oc_status split_bank(planner *plan) {
     if (count > OC_MAX_PARTS)
         return OC_FAIL(OC_ERROR_VALUE, "--split %u makes %u parts, but the limit is %d", most,
                        count, OC_MAX_PARTS);
+    if (plan->order->search.is_staged && count > 1 && bank_count / count < OC_LEAST_STAGED_PART)
+        return OC_FAIL(OC_ERROR_VALUE,
+                       "the parts would have %u templates, but with --staged they need at least %d",
+                       (uint32_t)(bank_count / count), OC_LEAST_STAGED_PART);
     plan->range_count = count;
     for (uint32_t part = 0; part < count; part++) {
         const uint32_t first_id = (uint32_t)(bank_count * part / count);

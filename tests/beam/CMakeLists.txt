@@ -1,3 +1,4 @@
+add_test_file(test_peak_powers.c)
 add_test_file(test_real_filterbanks.c)
 set_property(TEST real_filterbanks APPEND PROPERTY LABELS shared)
 

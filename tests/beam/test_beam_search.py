@@ -10,7 +10,9 @@ from injections.filterbanks import DispersedPulsar, Layout, noise, quantised, wr
 
 class Search(BeamCase):
     def test_a_dirty_beam_gives_its_two_pulsars_and_marks_the_mains(self):
-        self.beam(write_dirty(), *SEARCH)
+        said = self.beam(write_dirty(), *SEARCH, "-z").stderr
+        if BACKEND in ("cuda", "opencl"):
+            self.assertRegex(said, r"the GPU cleaned [1-9]\d* of the (\d+) trials and whitened \1,")
         rows = rows_in()
         self.assert_finds_both(rows)
         mains = [row for row in rows if row["verdict"] == "interference"]

@@ -64,6 +64,14 @@ class StoredFiles(Case):
             files = f"{stem}.cand", "--witness-file", f"{stem}.witness"
             self.succeed("orbitcomb-validator", "audit", "--full", *files, *search)
 
+    def test_a_search_in_stages_passes_its_audit(self):
+        stored, limits = TESTDATA / "staged-1", "--pb-min 50 --pb-max 100 --mc-max 1000"
+        search = ["-i", TESTDATA / "binary.bin4", "-l", TESTDATA / "binary.zap"]
+        search += f"-f 200 {limits} --sin-i-max 0.1 --staged --staged-loss 0.05".split()
+        files = stored / "orbits.cand", "--witness-file", stored / "orbits.witness"
+        audit = "audit", "--full", "--recompute-on", "cpu", *files, "-t", stored / "half.bank"
+        self.succeed("orbitcomb-validator", *audit, *search)
+
     def test_a_result_can_be_followed_up(self):
         for stem, search in CASES:
             export = "orbitcomb-tool", "export", f"{stem}.cand", "--csv", "-o", "a", *search

@@ -19,4 +19,4 @@ foreach(backend cpu cuda opencl)
 endforeach()
 
 set_tests_properties(faults_sweep faults_locale.opencl PROPERTIES COST 50) # long, so start early
-set_property(TEST faults_locale.opencl APPEND PROPERTY LABELS slow)
+set_property(TEST faults_locale.opencl APPEND PROPERTY LABELS slowest)

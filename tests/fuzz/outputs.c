@@ -1,4 +1,5 @@
 /* What a search writes, and a later run or a server reads: checkpoints, results and witnesses. */
+#include "demod/candidates/ties.h"
 #include "demod/method.h"
 #include "demod/methods/brp4/brp4.h"
 #include "demod/methods/precise/precise.h"
@@ -39,7 +40,7 @@ static void rank(const oc_toplist *toplist) {
     oc_candidates candidates;
     assert(oc_compute_sizes(&settings, SAMPLE_COUNT, 128, &sizes) == OC_OK);
     assert(oc_list_template_peaks(toplist, orbits, &template_peaks) == OC_OK);
-    assert(oc_rank_candidates(template_peaks, &sizes, 1, &candidates) == OC_OK);
+    assert(oc_rank_candidates(template_peaks, &sizes, 1, 1, &candidates) == OC_OK);
     check_rows(&candidates);
     free(template_peaks.items);
     free(orbits);
@@ -71,7 +72,7 @@ void fuzz_checkpoint(const uint8_t *data, size_t size) {
 
 static void use_part(const oc_part *part) {
     oc_candidates candidates;
-    assert(oc_rank_candidates(part->template_peaks, &part->sizes, part->settings.false_alarm,
+    assert(oc_rank_candidates(part->template_peaks, &part->sizes, part->settings.false_alarm, 1,
                               &candidates) == OC_OK);
     check_rows(&candidates);
 

@@ -4,3 +4,4 @@ target_link_libraries(test_library PRIVATE orbitcomb_shared PkgConfig::CMOCKA Th
 foreach(backend cpu ${gpus})
   register_test(library.${backend} $<TARGET_FILE:test_library> ${backend})
 endforeach()
+set_property(TEST library.opencl APPEND PROPERTY LABELS slow)

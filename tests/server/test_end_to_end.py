@@ -104,6 +104,35 @@ class EndToEnd(ProjectCase):
             self.assertEqual(len(ends), len(volunteer.results))
         return volunteers
 
+    def test_a_search_in_stages_finds_a_pulsar_that_can_be_exported(self):
+        client_program()
+        project = self.project
+        synthesize("staged/1.bin4", 1, 0.2, "J1234")
+        limits = "--pb-min", 50, "--pb-max", 100, "--mc-max", 1000
+        order = (
+            "make-work",
+            "../staged",
+            "--staged",
+            "--audit",
+            *limits,
+            "-f",
+            200,
+            "-l",
+            "../bands.zap",
+        )
+        self.assert_exit(project.tool(*order, "--tobs", 8.388608), 0)
+        (job,) = project.jobs()
+        results = [volunteer.upload(job) for volunteer in self.run_clients([job])]
+        for uploads in results:
+            self.assert_exit(project.init(uploads), VALID)
+        self.assert_exit(project.compare(*results), VALID)
+        self.assert_exit(project.assimilate(job, results[0]), 0)
+        best = project.listed("candidates")[0]
+        self.assertAlmostEqual(float(best["frequency_hz"]), PULSAR_HZ, delta=1)
+        export = project.tool("export", "--csv", "-o", "../row", "--search", best["search"])
+        self.assert_exit(export, 0)
+        self.assertNotIn("not those of the search", export.stderr)
+
     def test_the_pulsar_reaches_the_list(self):
         client_program()
         project, jobs = self.project, self.make_jobs()

@@ -111,6 +111,22 @@ class MakeWork(ProjectCase):
         ]
         self.assertEqual(hashes[0], hashes[1])
 
+    def test_a_search_in_stages_goes_out_with_its_halves_bank_and_in_parts(self):
+        project, limits = self.project, ["--acc-max", 3e7, "-f", 1000, "--staged"]
+        order = ["make-work", "../beams", *limits, "--tobs", 1.048576, "--limit", 1]
+        self.assert_refuses(["--staged", "--audit"], EXIT_VALUE, "drop -t")
+        self.assert_exit(project.tool(*order), EXIT_VALUE, "needs --audit")
+        self.assert_exit(project.tool(*order, "--audit", "--split", 9), EXIT_VALUE, "at least 16")
+        self.assert_exit(project.tool(*order, "--audit", "--split", 32), 0)
+        jobs = project.jobs()
+        self.assertGreater(len(jobs), 1)
+        for job in jobs:
+            self.assertIn("--acc-max 30000000.0 --tobs 1.048576 --staged", job["command_line"])
+            uploads = project.compute(job)
+            self.assert_exit(project.init(uploads), VALID)
+            self.assert_exit(project.assimilate(job, uploads), 0)
+        self.assertEqual(project.listed("jobs"), [])
+
     def test_without_whitening_no_zap_list_travels(self):
         words = ["make-work", "../beams", "-t", "../orbits.bank", "-l", "../bands.zap", "--limit=1"]
         self.assert_exit(self.project.tool(*words, "-B", 50), 0, "zapping needs --whitening")
@@ -155,7 +171,7 @@ class MakeWork(ProjectCase):
         self.assert_refuses(["-P", "11"], EXIT_VALUE, "--padding")
         self.assert_refuses(["-P", "1." + "0" * 600], EXIT_VALUE, "512 bytes")
         self.assert_refuses(["--backend", "cuda"], EXIT_VALUE, "unknown option")
-        self.assert_refuses(["--pb-min", 600], EXIT_VALUE, "unknown option")
+        self.assert_refuses(["--pb-min", 600], EXIT_VALUE, "needs --staged")
         self.assert_refuses(["--quorum", 1], EXIT_VALUE, "needs --audit")
         self.assert_refuses(["--bundle", 2, "--split", 2], EXIT_VALUE, "exclude")
         self.assert_refuses(["--audit-share", 0.5], EXIT_VALUE, "needs --audit")

@@ -27,7 +27,7 @@ static void measure_child(void *context, uint32_t plane, const double weights[2]
     self->child_count++;
 }
 
-TEST(a_few_children_cover_the_true_orbit_as_a_bank_would) {
+static void check_coverage(bool is_anchored) {
     const oc_staging staging = small_staging();
     const uint32_t all = staging.segment_count;
     oc_planes planes;
@@ -47,7 +47,7 @@ TEST(a_few_children_cover_the_true_orbit_as_a_bank_would) {
         oc_delay_vector(&planes, &orbit, 0, whole.range, found.truth);
         oc_delay_vector(&planes, &orbit, 0, half.range, parent);
         oc_branch(&(oc_branching){&planes, &half, &whole, parent, radius_s, radius_s, measure_child,
-                                  &found});
+                                  &found, is_anchored});
         require(found.nearest_s < 2 * radius_s, "the nearest child is %g s off", found.nearest_s);
         covered_count += found.nearest_s < radius_s;
         child_count += found.child_count;
@@ -59,9 +59,18 @@ TEST(a_few_children_cover_the_true_orbit_as_a_bank_would) {
     oc_planes_free(&planes);
 }
 
+TEST(a_few_children_cover_the_true_orbit_as_a_bank_would) {
+    check_coverage(false);
+}
+
+TEST(so_do_those_of_an_anchored_lattice) {
+    check_coverage(true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_few_children_cover_the_true_orbit_as_a_bank_would),
+        cmocka_unit_test(so_do_those_of_an_anchored_lattice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@ import re
 import signal
 from pathlib import Path
 
-from harness import EXIT_FILE_KIND, EXIT_VALUE, TESTDATA, main, run
+from harness import EXIT_VALUE, TESTDATA, main
 from signals import orbiting, read_table
 from staged_case import (
     COUNT,
@@ -53,9 +53,9 @@ class Sensitivity(StagedCase):
     def test_a_larger_loss_follows_fewer_survivors(self):
         observe([])
         counts = []
-        for loss, share in ((0.05, 95), (0.3, 70)):
+        for loss, share in ((0.05, 95), (0.4, 93)):
             messages = self.search(*STAGED_JERKS, "--staged-loss", loss, "-z").stderr
-            self.assertIn(f"should keep {share}%", messages)
+            self.assertIn(f"should find about {share}%", messages)
             counts.append(int(re.search(r"followed (\d+) survivors", messages)[1]))
         self.assertLess(2 * counts[1], counts[0])
 
@@ -143,22 +143,17 @@ class Refusals(StagedCase):
         bank = ["-i", "a.dat", "-t", TESTDATA / "bright.bank"]
         for arguments, words in (
             (["-i", "a.dat", "--staged"], "needs --pb-min or --acc-max"),
-            ([*bank, "--staged"], "takes no bank"),
+            ([*bank, "--staged"], "even with a bank"),
+            ([*STAGED_JERKS, *bank[2:]], "for half of the data"),
             ([*JERKS, "--staged-loss", 0.1], "needs --staged"),
             (["-i", "a.dat", *ORBITS, "--ecc-max", 0.5], "--ecc-max needs --staged"),
             ([*STAGED_JERKS, "--ecc-max", 0.5], "needs --pb-min"),
             ([*STAGED, "--staged-loss", 0.9], "0.5"),
             ([*STAGED, "--method", "brp4"], "method brp4"),
-            ([*STAGED, "--witness-file", "witness"], "cannot be audited"),
             ([*STAGED, "--no-of-templates", 3], "at least 16"),
         ):
             with self.subTest(words):
                 self.assert_refused("orbitcomb", [*arguments, "-o", "a.cand"], EXIT_VALUE, words)
-
-    def test_the_validator_does_not_audit_it(self):
-        done = run("orbitcomb-validator", "audit", "a.cand", *STAGED)
-        self.assertEqual(done.returncode, EXIT_FILE_KIND)
-        self.assertIn("--staged cannot be audited", done.stdout + done.stderr)
 
     def test_a_long_exhaustive_search_says_what_stages_would_save(self):
         observe([])

@@ -1,4 +1,5 @@
 /* Seeded random content comes back from each format; test_checkpoint.c has the checkpoint's. */
+#include "demod/candidates/ties.h"
 #include "demod/integers.h"
 #include "demod/method.h"
 #include "demod/methods/brp4/brp4.h"
@@ -166,7 +167,8 @@ TEST(results_and_their_parts) {
                             .bank_path = "",
                             .part = &part};
         const oc_candidates *rows = &result.candidates;
-        require_ok(oc_rank_candidates(part.template_peaks, &part.sizes, 0.04f, &result.candidates));
+        require_ok(
+            oc_rank_candidates(part.template_peaks, &part.sizes, 0.04f, 1, &result.candidates));
         require_ok(oc_result_write("file", &result));
         oc_result_file read;
         require_ok(oc_result_read_with_peaks("file", &read));

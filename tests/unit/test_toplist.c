@@ -1,5 +1,6 @@
 /* The toplist against a brute-force model, and the ranking of its entries into rows. */
 #include "demod/candidates/candidates.h"
+#include "demod/candidates/ties.h"
 #include "demod/methods/brp4/brp4.h"
 #include "tests/support/check.h"
 
@@ -135,8 +136,8 @@ TEST(raised_thresholds_lose_nothing) {
 static oc_candidates ranked(oc_toplist *list) {
     const oc_template_peaks template_peaks = template_peaks_of(list);
     oc_candidates rows;
-    require_ok(oc_rank_candidates(template_peaks,
-                                  &(oc_sizes){.method = &oc_brp4_method, .padded_s = 4}, 1, &rows));
+    require_ok(oc_rank_candidates(
+        template_peaks, &(oc_sizes){.method = &oc_brp4_method, .padded_s = 4}, 1, 1, &rows));
     free(template_peaks.items);
     return rows;
 }

@@ -32,8 +32,6 @@ typedef struct {
     oc_real_fft *plan;
     float *samples;
     fftwf_complex *spectrum;
-    uint32_t count;
-    size_t stride;
     bool is_planned;
 } fftw_call;
 
@@ -48,14 +46,10 @@ static void make_plan(void *context) {
 
 static void execute(void *context) {
     const fftw_call *call = context;
-    for (size_t index = 0; index < call->count; index++) {
-        float *samples = call->samples + index * call->stride;
-        fftwf_complex *spectrum = call->spectrum + index * call->stride / 2;
-        if (call->plan->blocked)
-            oc_blocked_fft_run(call->plan->blocked, samples, (oc_complex *)spectrum);
-        else
-            fftwf_execute_dft_r2c(call->plan->whole, samples, spectrum);
-    }
+    if (call->plan->blocked)
+        oc_blocked_fft_run(call->plan->blocked, call->samples, (oc_complex *)call->spectrum);
+    else
+        fftwf_execute_dft_r2c(call->plan->whole, call->samples, call->spectrum);
 }
 
 static oc_status fill_plan(fftw_call *call, bool wants_blocks) {
@@ -95,14 +89,9 @@ oc_status oc_real_fft_failure(void) {
     return OC_FAIL(OC_ERROR_MEMORY, "out of memory during an FFT");
 }
 
-oc_status oc_real_fft_forward_many(oc_real_fft *plan, uint32_t count, size_t stride, float *samples,
-                                   oc_complex *spectra) {
-    fftw_call call = {0, plan, samples, (fftwf_complex *)spectra, count, stride};
-    return survives(execute, &call) ? OC_OK : oc_real_fft_failure();
-}
-
 oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spectrum) {
-    return oc_real_fft_forward_many(plan, 1, 0, samples, spectrum);
+    fftw_call call = {0, plan, samples, (fftwf_complex *)spectrum};
+    return survives(execute, &call) ? OC_OK : oc_real_fft_failure();
 }
 
 /* Re X[k] - Im X[k], for all k below `length`. */

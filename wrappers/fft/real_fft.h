@@ -30,11 +30,6 @@ oc_status oc_real_fft_forward(oc_real_fft *plan, float *samples, oc_complex *spe
 oc_status oc_real_fft_inverse(oc_real_fft *plan, uint32_t length, oc_complex *spectrum,
                               float *samples);
 
-/* Transforms `count` series that lie `stride` floats apart, into spectra that are as far apart. For
- * short ones that is faster than a call each, since the guard below costs calls to the system. */
-oc_status oc_real_fft_forward_many(oc_real_fft *plan, uint32_t count, size_t stride, float *samples,
-                                   oc_complex *spectra);
-
 void oc_real_fft_free(oc_real_fft *plan);
 
 /* Plans in blocks, transforms and releases the plan. */

@@ -156,6 +156,11 @@ static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
     return OC_OK;
 }
 
+/* Every opening has the device's primary context. */
+static oc_status open_beside(oc_gpu *first, oc_gpu **gpu) {
+    return open_gpu((uint32_t)first->device.gpu_index, gpu);
+}
+
 static void release_context(cuda_gpu *self) {
     enter(&self->gpu);
     oc_cufft_plan_drop(&self->fft);
@@ -273,6 +278,7 @@ static oc_status run_fft(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to) {
 }
 
 const oc_gpu_api oc_cuda_api = {
-    list_devices, open_gpu,    close_gpu, load_program, find_kernel, allocate, release, pin, unpin,
-    write_buffer, read_buffer, launch,    record_event, poll_event,  plan_fft, run_fft,
+    list_devices, open_gpu,   close_gpu, load_program, find_kernel, allocate,
+    release,      pin,        unpin,     write_buffer, read_buffer, launch,
+    record_event, poll_event, plan_fft,  run_fft,      open_beside,
 };

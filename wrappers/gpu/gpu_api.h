@@ -18,7 +18,7 @@ typedef struct oc_gpu_function *oc_gpu_kernel;
 typedef struct oc_gpu_api oc_gpu_api;
 
 /* An open device. Each API extends it, as the first member of its own state. */
-typedef struct {
+typedef struct oc_gpu {
     const oc_gpu_api *api;
     oc_device device;
     /* Powers of two from 64 to 256. The first may be lowered as far as the second, and the program
@@ -86,6 +86,10 @@ struct oc_gpu_api {
      * OC_ERROR_NO_DEVICE. */
     oc_status (*plan_fft)(oc_gpu *gpu, uint32_t length, bool *is_complex, uint64_t *scratch_bytes);
     oc_status (*run_fft)(oc_gpu *gpu, oc_gpu_buffer from, oc_gpu_buffer to);
+
+    /* Opens an open device again, with a queue and programs of its own. Each can use the buffers of
+     * the other, once that has finished with them. Close the new one first. */
+    oc_status (*open_beside)(oc_gpu *first, oc_gpu **gpu);
 };
 
 /* In a build without one of them, its `list_devices` says so and nothing else may be called. */

@@ -71,6 +71,12 @@ static void CL_CALLBACK note_error(const char *text, const void *details, size_t
     report->is_written = true;
 }
 
+static oc_status create_queue(oc_opencl_gpu *self) {
+    cl_int result = CL_SUCCESS;
+    self->queue = oc_cl->clCreateCommandQueue(self->context, self->device, 0, &result);
+    return oc_opencl_check("clCreateCommandQueue", result);
+}
+
 static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
     oc_device_list list;
     cl_device_id handles[OC_MAX_DEVICES];
@@ -98,8 +104,21 @@ static oc_status open_gpu(uint32_t device, oc_gpu **gpu) {
         (result == CL_OUT_OF_RESOURCES || result == CL_OUT_OF_HOST_MEMORY))
         result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     OC_TRY(oc_opencl_check("clCreateContext", result));
-    self->queue = oc_cl->clCreateCommandQueue(self->context, self->device, 0, &result);
-    return oc_opencl_check("clCreateCommandQueue", result);
+    return create_queue(self);
+}
+
+/* A report of the driver does not say which queue it is about, so from now on none is taken. */
+static oc_status open_beside(oc_gpu *first, oc_gpu **gpu) {
+    oc_opencl_gpu *self;
+    OC_NEW(self, 1);
+    *gpu = &self->gpu;
+    self->gpu = (oc_gpu){.api = &oc_opencl_api, .device = first->device};
+    self->device = ((oc_opencl_gpu *)first)->device;
+    self->context = ((oc_opencl_gpu *)first)->context;
+    self->borrows_context = true;
+    ((oc_opencl_gpu *)first)->report.is_claimed = true;
+    OC_TRY(read_limits(self));
+    return create_queue(self);
 }
 
 /* Its kernels keep it alive for as long as they need it. */
@@ -122,7 +141,7 @@ static void close_gpu(oc_gpu *gpu) {
     release_program(self);
     if (self->queue)
         oc_cl->clReleaseCommandQueue(self->queue);
-    if (self->context)
+    if (self->context && !self->borrows_context)
         oc_cl->clReleaseContext(self->context);
     free(self);
 }
@@ -265,5 +284,5 @@ static oc_status poll_event(oc_gpu *gpu, unsigned event, bool *reached) {
 const oc_gpu_api oc_opencl_api = {
     list_devices, open_gpu,   close_gpu,     load_program, find_kernel, allocate,
     release,      pin,        unpin,         write_buffer, read_buffer, launch,
-    record_event, poll_event, oc_vkfft_plan, oc_vkfft_run,
+    record_event, poll_event, oc_vkfft_plan, oc_vkfft_run, open_beside,
 };

@@ -48,6 +48,7 @@ typedef struct {
     cl_device_id device;
     cl_ulong local_bytes;
     cl_context context;
+    bool borrows_context;
     cl_command_queue queue;
     cl_program program;
     cl_kernel kernels[OC_MAX_KERNELS];

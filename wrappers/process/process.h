@@ -1,4 +1,4 @@
-/* The process as a whole: its parent, its environment, and pausing all of its threads. */
+/* The process as a whole: its parent, and pausing all of its threads. */
 #ifndef OC_PROCESS_H
 #define OC_PROCESS_H
 
@@ -6,9 +6,6 @@
 
 /* It changes when the parent dies. */
 long oc_parent_id(void);
-
-/* Call this only while the process has one thread. */
-void oc_set_environment(const char *name, const char *value);
 
 /* Concerns the calling thread, and those that it starts between a call with true and one with
  * false. */

@@ -4,4 +4,7 @@
 
 void oc_prepare_process(void);
 
+/* Call this only while the process has one thread. */
+void oc_set_environment(const char *name, const char *value);
+
 #endif

@@ -1,7 +1,7 @@
 #include "demod/methods/brp4/brp4.h"
 
+#include "demod/candidates/candidates.h"
 #include "demod/candidates/significance.h"
-#include "demod/candidates/ties.h"
 #include "demod/method.h"
 #include "demod/methods/brp4/whitening.h"
 #include "demod/resampling/float_map_setup.h"
@@ -81,13 +81,6 @@ static oc_status select_rows(const oc_template_peaks *peaks, const oc_sizes *siz
     return OC_OK;
 }
 
-static oc_status add_ties(const oc_template_peaks *peaks, const oc_sizes *sizes, float false_alarm,
-                          oc_candidates *candidates) {
-    (void)false_alarm;
-    oc_add_rival_ties(*peaks, sizes, candidates);
-    return OC_OK;
-}
-
 const oc_method oc_brp4_method = {
     .name = "brp4",
     .revision = 1,
@@ -112,6 +105,5 @@ const oc_method oc_brp4_method = {
     .peak_frequency_hz = peak_frequency_hz,
     .significance = oc_significance,
     .select_rows = select_rows,
-    .add_ties = add_ties,
     .most_result_bytes = 1 << 20,
 };

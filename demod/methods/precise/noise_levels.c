@@ -1,6 +1,5 @@
 #include "demod/methods/precise/noise_levels.h"
 
-#include "demod/cleaning/zapping.h"
 #include "demod/integers.h"
 #include "demod/resampling/float_map.h"
 #include "demod/selection.h"
@@ -12,15 +11,8 @@
 enum { FIRST_KNOT_BIN = 4, EDGE_KNOTS = 2, STEEPEST_INDEX = 4 };
 
 typedef struct {
-    uint32_t bin;
-    float gain;
-    uint32_t count; /* of the bins that its level comes from */
-    double level;
-} knot;
-
-typedef struct {
     oc_flattening request;
-    knot *knots;
+    oc_knot *knots;
     uint32_t knot_count, most_window_bins;
     bool is_flat;   /* after the first pass */
     float *windows; /* one for each thread */
@@ -30,13 +22,18 @@ static uint32_t reach_at(const leveller *work, uint32_t bin) {
     return oc_min_u32(work->request.box_bins / 2, bin / 2);
 }
 
+static oc_knot knot_at(const leveller *work, uint32_t bin) {
+    const uint32_t reach = reach_at(work, bin), first = bin - reach;
+    return (oc_knot){bin, {first, oc_min_u32(2 * reach + 1, work->request.bin_count - 1 - first)}};
+}
+
 /* Returns their count, and sets their bins unless `knots` is NULL. */
-static uint32_t place_knots(const leveller *work, knot *knots) {
+static uint32_t place_knots(const leveller *work, oc_knot *knots) {
     const uint32_t last = work->request.bin_count - 2;
     for (uint32_t count = 0, bin = FIRST_KNOT_BIN;;
          bin += oc_min_u32(reach_at(work, bin), bin / 4)) {
         if (knots)
-            knots[count].bin = oc_min_u32(bin, last);
+            knots[count] = knot_at(work, oc_min_u32(bin, last));
         count++;
         if (bin >= last)
             return count;
@@ -56,27 +53,24 @@ static uint32_t gather_powers(const leveller *work, oc_bin_range bins, bool with
 
 static void measure_knot(void *context, unsigned thread, uint32_t index) {
     const leveller *work = context;
-    const uint32_t bin = work->knots[index].bin, reach = reach_at(work, bin);
-    const oc_bin_range window = {
-        bin - reach, oc_min_u32(2 * reach + 1, work->request.bin_count - 1 - (bin - reach))};
+    const oc_bin_range window = work->knots[index].window;
     float *powers = work->windows + (size_t)thread * work->most_window_bins;
     uint32_t count = gather_powers(work, window, false, powers);
     if (4 * count < window.count && !work->request.is_strict)
         count = gather_powers(work, window, true, powers);
     work->knots[index].count = count;
-    work->knots[index].level = 0;
     if (count == 0)
         return;
 
-    const float clip = (float)(oc_clip_in_means / M_LN2) * oc_select(powers, count, count / 2);
+    const float clip = oc_clip_in_medians() * oc_select(powers, count, count / 2);
     double sum = 0;
     for (uint32_t k = 0; k < count; k++)
         sum += oc_lesser(powers[k], clip);
-    work->knots[index].level = sum / count / -expm1(-oc_clip_in_means);
+    work->knots[index].clipped_sum = sum;
 }
 
 /* Whether a knot's level is higher than chance and red noise could make it, next to another's. */
-static bool is_far_above(knot high, knot low) {
+static bool is_far_above(oc_knot high, oc_knot low) {
     const double steepest = pow(fmax(1, (double)low.bin / high.bin), STEEPEST_INDEX);
     return high.level > low.level * steepest * exp(5 * sqrt(1.0 / low.count + 1.0 / high.count));
 }
@@ -84,15 +78,15 @@ static bool is_far_above(knot high, knot low) {
 /* Red noise is at its highest just above the edge of a high-pass filter, where no window reads it
  * right. So a knot there takes the most that red noise could be, judging by the knots above. */
 static double level_at_high_pass(const leveller *work, uint32_t index) {
-    const knot *own = work->knots + index, *lowest = own - oc_min_u32(index, EDGE_KNOTS + 1);
+    const oc_knot *own = work->knots + index, *lowest = own - oc_min_u32(index, EDGE_KNOTS + 1);
     if (work->is_flat || own->bin >= work->request.box_bins)
         return 0;
     double level = 0;
     bool is_at_edge = false;
-    for (const knot *high = own; high <= own + EDGE_KNOTS && high < work->knots + work->knot_count;
-         high++) {
+    for (const oc_knot *high = own;
+         high <= own + EDGE_KNOTS && high < work->knots + work->knot_count; high++) {
         level = fmax(level, high->level * pow((double)high->bin / own->bin, STEEPEST_INDEX));
-        for (const knot *low = lowest; low <= own && low < high; low++)
+        for (const oc_knot *low = lowest; low <= own && low < high; low++)
             is_at_edge |= low->count > 0 && is_far_above(*high, *low);
     }
     return is_at_edge ? level : 0;
@@ -101,11 +95,11 @@ static double level_at_high_pass(const leveller *work, uint32_t index) {
 /* A window that lies mostly in a filter's stop band reads far too low for the bins that do not. So
  * a knot takes a neighbour's level if that is far higher. */
 static double level_beside_edges(const leveller *work, uint32_t index) {
-    const knot own = work->knots[index];
+    const oc_knot own = work->knots[index];
     double level = fmax(own.level, work->request.least_level);
     for (uint32_t near = oc_max_u32(index, EDGE_KNOTS) - EDGE_KNOTS;
          near <= index + EDGE_KNOTS && near < work->knot_count; near++) {
-        const knot other = work->knots[near];
+        const oc_knot other = work->knots[near];
         if (other.level > level && is_far_above(other, own))
             level = fmax(level, fmin(other.level, work->request.usual_level));
     }
@@ -115,7 +109,7 @@ static double level_beside_edges(const leveller *work, uint32_t index) {
 static void set_gains(const leveller *work, double margin_bins) {
     const bool is_strict = work->request.is_strict;
     for (uint32_t index = 0; index < work->knot_count; index++) {
-        knot *own = &work->knots[index];
+        oc_knot *own = &work->knots[index];
         own->gain = 0;
         if (own->count == 0)
             continue;
@@ -130,8 +124,9 @@ static void set_gains(const leveller *work, double margin_bins) {
 static void apply_gains(const leveller *work) {
     for (uint32_t bin = 0; bin < FIRST_KNOT_BIN; bin++)
         work->request.spectrum[bin] = (oc_complex){0, 0};
-    for (const knot *from = work->knots; from < work->knots + work->knot_count; from++) {
-        const knot to = from + 1 < work->knots + work->knot_count ? from[1] : (knot){from->bin + 1};
+    for (const oc_knot *from = work->knots; from < work->knots + work->knot_count; from++) {
+        const oc_knot to =
+            from + 1 < work->knots + work->knot_count ? from[1] : (oc_knot){from->bin + 1};
         const float slope = (to.gain - from->gain) / (float)(to.bin - from->bin);
         for (uint32_t bin = from->bin; bin < to.bin; bin++) {
             const float gain = from->gain + slope * (float)(bin - from->bin);
@@ -141,10 +136,19 @@ static void apply_gains(const leveller *work) {
     }
 }
 
-static void divide_by_levels(leveller *work, double margin_bins, unsigned thread_count) {
-    oc_parallel_for(thread_count, work->knot_count, measure_knot, work);
+static oc_status divide_by_levels(leveller *work, double margin_bins, unsigned thread_count) {
+    const oc_remote_spectrum *remote = work->request.remote;
+    if (remote)
+        OC_TRY(remote->measure(remote->context, work->knots, work->knot_count));
+    else
+        oc_parallel_for(thread_count, work->knot_count, measure_knot, work);
+    for (oc_knot *knot = work->knots; knot < work->knots + work->knot_count; knot++)
+        knot->level = knot->count ? knot->clipped_sum / knot->count / -expm1(-oc_clip_in_means) : 0;
     set_gains(work, margin_bins);
+    if (remote)
+        return remote->apply(remote->context, work->knots, work->knot_count);
     apply_gains(work);
+    return OC_OK;
 }
 
 static oc_status flatten(leveller *work, unsigned thread_count) {
@@ -152,7 +156,7 @@ static oc_status flatten(leveller *work, unsigned thread_count) {
     OC_NEW(work->knots, work->knot_count);
     OC_NEW(work->windows, (size_t)thread_count * work->most_window_bins);
     place_knots(work, work->knots);
-    divide_by_levels(work, oc_first_margin_bins, thread_count);
+    OC_TRY(divide_by_levels(work, oc_first_margin_bins, thread_count));
 
     /* A window that is wide for its frequency reads high on red noise, but not once it is flat. */
     while (work->knots[work->knot_count - 1].bin > OC_SECOND_PASS_BOXES * work->request.box_bins)
@@ -160,8 +164,7 @@ static oc_status flatten(leveller *work, unsigned thread_count) {
     work->request.least_level = 0.01;
     work->request.usual_level = 1;
     work->is_flat = true;
-    divide_by_levels(work, oc_second_margin_bins, thread_count);
-    return OC_OK;
+    return divide_by_levels(work, oc_second_margin_bins, thread_count);
 }
 
 oc_status oc_flatten_spectrum(oc_flattening request, unsigned thread_count) {

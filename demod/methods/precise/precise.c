@@ -2,7 +2,6 @@
 
 #include "demod/candidates/sifting.h"
 #include "demod/candidates/significance.h"
-#include "demod/candidates/ties.h"
 #include "demod/integers.h"
 #include "demod/method.h"
 #include "demod/methods/precise/whitening.h"
@@ -69,12 +68,6 @@ static double peak_frequency_hz(const oc_sizes *sizes, uint32_t level, const oc_
     return oc_bin_frequency_hz(sizes, peak->highest_bin) / (1U << level);
 }
 
-static oc_status add_ties(const oc_template_peaks *peaks, const oc_sizes *sizes, float false_alarm,
-                          oc_candidates *candidates) {
-    oc_add_rival_ties(*peaks, sizes, candidates);
-    return oc_add_sifting_ties(*peaks, sizes, false_alarm, candidates);
-}
-
 /* What the revisions have in common. */
 #define SHARED_FIELDS(itself)                                                                      \
     .name = "precise",                                                                             \
@@ -88,7 +81,7 @@ static oc_status add_ties(const oc_template_peaks *peaks, const oc_sizes *sizes,
     .false_alarm_factor = oc_whitening_factor, .map_kind = OC_MAP_FIXED_POINT,                     \
     .adopt_template = adopt_template, .toplist_length = OC_LONG_TOPLIST_LENGTH,                    \
     .peak_frequency_hz = peak_frequency_hz, .significance = oc_uncapped_significance,              \
-    .add_ties = add_ties
+    .is_sifted = true
 
 const oc_method oc_precise_method = {
     SHARED_FIELDS(oc_precise_method),

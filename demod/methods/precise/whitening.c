@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { ZAPPED_NOISE_SEED = 1, FILTERED_NOISE_SEED = 2 };
+enum { FILTERED_NOISE_SEED = OC_ZAPPED_NOISE_SEED + 1 };
 
 typedef struct {
     const oc_task *task;
@@ -25,40 +25,37 @@ typedef struct {
 } whitener;
 
 /* Leaves zeros in the padding. */
-static oc_status centre_stretches(whitener *work) {
-    const oc_task *task = work->task;
+static oc_status centre_stretches(const oc_task *task, float *samples, oc_cleaned *real) {
     const uint32_t count = task->sizes.sample_count,
                    real_end = oc_count_before_padding(task->series, count);
-    OC_NEW(work->real.stretches, task->stretch_count + 1);
+    OC_NEW(real->stretches, task->stretch_count + 1);
     for (uint32_t index = 0; index < oc_max_u32(task->stretch_count, 1); index++) {
         oc_stretch stretch = task->stretch_count ? task->stretches[index] : (oc_stretch){0, count};
         stretch.end = oc_min_u32(stretch.end, real_end);
         if (stretch.end <= stretch.first)
             continue;
-        memcpy(work->padded + stretch.first, task->series + stretch.first,
-               (stretch.end - stretch.first) * sizeof *work->padded);
-        oc_subtract_mean(work->padded + stretch.first, stretch.end - stretch.first);
-        work->real.stretches[work->real.stretch_count++] = stretch;
+        memcpy(samples + stretch.first, task->series + stretch.first,
+               (stretch.end - stretch.first) * sizeof *samples);
+        oc_subtract_mean(samples + stretch.first, stretch.end - stretch.first);
+        real->stretches[real->stretch_count++] = stretch;
     }
     return OC_OK;
 }
 
 /* A spike may have set the scale of the series, and left the rest too small to be squared. */
-static void restore_scale(const whitener *work) {
-    const uint32_t count = work->sizes.sample_count;
-    const oc_extremes extremes = oc_extremes_of(work->padded, count);
+static void restore_scale(float *samples, uint32_t count) {
+    const oc_extremes extremes = oc_extremes_of(samples, count);
     const float span = extremes.most - extremes.least;
     const int exponent = span > 0 ? ilogbf(span) : 0;
     for (uint32_t n = 0; n < count && exponent < -10; n++)
-        work->padded[n] = ldexpf(work->padded[n], -exponent);
+        samples[n] = ldexpf(samples[n], -exponent);
 }
 
-static oc_status take_samples(whitener *work) {
-    const oc_task *task = work->task;
+oc_status oc_take_real_samples(const oc_task *task, float *samples, oc_cleaned *real) {
     if (!oc_task_is_cleaned(task))
-        return centre_stretches(work);
-    OC_TRY(oc_clean_series(oc_raw_series_of(task), task->poller, work->padded, &work->real));
-    restore_scale(work);
+        return centre_stretches(task, samples, real);
+    OC_TRY(oc_clean_series(oc_raw_series_of(task), task->poller, samples, real));
+    restore_scale(samples, task->sizes.sample_count);
     return OC_OK;
 }
 
@@ -83,13 +80,17 @@ static oc_status flatten(whitener *work, unsigned thread_count) {
                                thread_count);
 }
 
+double oc_zapped_noise_sigma(const oc_sizes *whitening_sizes, const oc_cleaned *real) {
+    uint32_t real_count = 0;
+    for (uint32_t index = 0; index < real->stretch_count; index++)
+        real_count += real->stretches[index].end - real->stretches[index].first;
+    return sqrt(whitening_sizes->fft_length / 2.0 / oc_max_u32(real_count, 1));
+}
+
 static oc_status fill_bands(const whitener *work) {
     const oc_task *task = work->task;
-    uint32_t real_count = 0;
-    for (uint32_t index = 0; index < work->real.stretch_count; index++)
-        real_count += work->real.stretches[index].end - work->real.stretches[index].first;
-    const double sigma = sqrt(work->sizes.fft_length / 2.0 / oc_max_u32(real_count, 1));
-    OC_TRY(oc_fill_bands(&task->zaplist, &work->sizes, (oc_zap_noise){ZAPPED_NOISE_SEED, sigma},
+    const double sigma = oc_zapped_noise_sigma(&work->sizes, &work->real);
+    OC_TRY(oc_fill_bands(&task->zaplist, &work->sizes, (oc_zap_noise){OC_ZAPPED_NOISE_SEED, sigma},
                          task->poller, work->spectrum));
     return oc_fill_bands(&work->filtered.bands, &work->sizes,
                          (oc_zap_noise){FILTERED_NOISE_SEED, sigma}, task->poller, work->spectrum);
@@ -113,7 +114,7 @@ static oc_status whiten(whitener *work, unsigned thread_count, float *whitened) 
     OC_TRY(
         (task->settings.whitens_in_blocks ? oc_real_fft_plan_in_blocks : oc_real_fft_plan_forward)(
             sizes->fft_length, work->padded, work->spectrum, &work->fft));
-    OC_TRY(take_samples(work));
+    OC_TRY(oc_take_real_samples(task, work->padded, &work->real));
     OC_TRY(oc_poll(task->poller));
 
     OC_TRY(oc_real_fft_forward(work->fft, work->padded, work->spectrum));
@@ -130,12 +131,15 @@ static oc_status whiten(whitener *work, unsigned thread_count, float *whitened) 
     return oc_record_slow_series(task, whitened);
 }
 
-oc_status oc_whiten_precisely(const oc_task *task, unsigned thread_count, float *whitened) {
-    whitener work = {task};
+oc_status oc_whitening_sizes(const oc_task *task, oc_sizes *sizes) {
     oc_settings unpadded = task->settings;
     unpadded.padding = 1;
-    OC_TRY(
-        oc_compute_sizes(&unpadded, task->sizes.sample_count, task->sizes.sample_us, &work.sizes));
+    return oc_compute_sizes(&unpadded, task->sizes.sample_count, task->sizes.sample_us, sizes);
+}
+
+oc_status oc_whiten_precisely(const oc_task *task, unsigned thread_count, float *whitened) {
+    whitener work = {task};
+    OC_TRY(oc_whitening_sizes(task, &work.sizes));
     const oc_status status = whiten(&work, thread_count, whitened);
     free(work.is_zapped);
     free(work.real.stretches);

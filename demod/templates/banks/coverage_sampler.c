@@ -58,6 +58,7 @@ static void try_chunk(void *context, unsigned thread, uint32_t chunk) {
     const uint32_t end = oc_min_u32((chunk + 1) * CHUNK_PROBES, self->probe_count);
     for (uint32_t index = chunk * CHUNK_PROBES; index < end; index++) {
         oc_probe *probe = &self->sampler->probes[index];
+        probe->orbit = oc_orbit_of_draw(space, probe->draw);
         const oc_template motion = oc_orbit_template(probe->orbit);
         oc_phase_vector_of(space, &motion, probe->vector);
         probe->nearest = (oc_nearest){.wanted = self->plan->is_exact ? OC_MAX_NEAREST : 2,
@@ -79,13 +80,14 @@ oc_status oc_sample_coverage(oc_coverage_sampler *sampler, const oc_sampling_pla
         block current = {sampler, plan, oc_min_u32(BLOCK_PROBES, total - done)};
         const oc_probe *end = sampler->probes + current.probe_count;
         for (oc_probe *probe = sampler->probes; probe < end; probe++, done++) {
-            probe->prior = done * flat_count % total < flat_count ? OC_PRIOR_FLAT : OC_PRIOR_METRIC;
-            probe->orbit = oc_draw_orbit(&sampler->priors, probe->prior, plan->generator);
+            const oc_prior prior =
+                done * flat_count % total < flat_count ? OC_PRIOR_FLAT : OC_PRIOR_METRIC;
+            probe->draw = oc_draw_orbit_numbers(&sampler->priors, prior, plan->generator);
         }
         oc_parallel_for(sampler->thread_count, oc_divide_up(current.probe_count, CHUNK_PROBES),
                         try_chunk, &current);
         for (const oc_probe *probe = sampler->probes; probe < end; probe++) {
-            covered[probe->prior] += probe->is_covered;
+            covered[probe->draw.prior] += probe->is_covered;
             if (plan->visit)
                 plan->visit(plan->context, probe);
         }

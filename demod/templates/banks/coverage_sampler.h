@@ -8,7 +8,7 @@
 #include "demod/templates/banks/template_index.h"
 
 typedef struct {
-    oc_prior prior;
+    oc_orbit_draw draw;
     oc_orbit orbit;
     double *vector;
     oc_nearest nearest;

@@ -77,18 +77,26 @@ static double draw_metric_angle(const oc_priors *priors, size_t cell, gsl_rng *g
     }
 }
 
-oc_orbit oc_draw_orbit(const oc_priors *priors, oc_prior prior, gsl_rng *generator) {
+oc_orbit_draw oc_draw_orbit_numbers(const oc_priors *priors, oc_prior prior, gsl_rng *generator) {
     const double *below = priors->weights_below[prior];
     const size_t cell = gsl_interp_bsearch(
         below, gsl_rng_uniform(generator) * below[OC_SWEEP_CELLS], 0, OC_SWEEP_CELLS);
     const double sweep_rad =
         gsl_ran_flat(generator, priors->edges_rad[cell], priors->edges_rad[cell + 1]);
-    const bool is_flat = prior == OC_PRIOR_FLAT;
-    const double share = gsl_rng_uniform(generator);
-    const double amplitude_rad =
-        oc_most_amplitude_rad(priors->space, sweep_rad) * (is_flat ? share : cbrt(share));
-    const double angle_rad =
-        is_flat ? gsl_ran_flat(generator, 0, 2 * M_PI) : draw_metric_angle(priors, cell, generator);
-    return oc_orbit_from_parts(priors->space, sweep_rad, amplitude_rad * sin(angle_rad),
-                               amplitude_rad * cos(angle_rad));
+    const double amplitude_quantile = gsl_rng_uniform(generator);
+    return (oc_orbit_draw){prior, sweep_rad, amplitude_quantile,
+                           prior == OC_PRIOR_FLAT ? gsl_ran_flat(generator, 0, 2 * M_PI)
+                                                  : draw_metric_angle(priors, cell, generator)};
+}
+
+oc_orbit oc_orbit_of_draw(const oc_phase_space *space, oc_orbit_draw draw) {
+    const double share =
+        draw.prior == OC_PRIOR_FLAT ? draw.amplitude_quantile : cbrt(draw.amplitude_quantile);
+    const double amplitude_rad = oc_most_amplitude_rad(space, draw.sweep_rad) * share;
+    return oc_orbit_from_parts(space, draw.sweep_rad, amplitude_rad * sin(draw.angle_rad),
+                               amplitude_rad * cos(draw.angle_rad));
+}
+
+oc_orbit oc_draw_orbit(const oc_priors *priors, oc_prior prior, gsl_rng *generator) {
+    return oc_orbit_of_draw(priors->space, oc_draw_orbit_numbers(priors, prior, generator));
 }

@@ -22,6 +22,15 @@ typedef struct {
 } oc_priors;
 
 void oc_priors_make(const oc_phase_space *space, oc_priors *priors);
+
+/* The random numbers of an orbit. They must be drawn in turn, but any thread can make the orbit. */
+typedef struct {
+    oc_prior prior;
+    double sweep_rad, amplitude_quantile, angle_rad;
+} oc_orbit_draw;
+oc_orbit_draw oc_draw_orbit_numbers(const oc_priors *priors, oc_prior prior, gsl_rng *generator);
+oc_orbit oc_orbit_of_draw(const oc_phase_space *space, oc_orbit_draw draw);
+
 oc_orbit oc_draw_orbit(const oc_priors *priors, oc_prior prior, gsl_rng *generator);
 
 /* The circular orbit that has this phase vector. */

@@ -20,10 +20,6 @@ long oc_parent_id(void) {
     return getppid();
 }
 
-void oc_set_environment(const char *name, const char *value) {
-    setenv(name, value, true);
-}
-
 void oc_exempt_from_pausing(bool exempt) {
     sigset_t signals;
     sigemptyset(&signals);

@@ -47,10 +47,6 @@ long oc_parent_id(void) {
     return parent && WaitForSingleObject(parent, 0) == WAIT_OBJECT_0 ? 0 : (long)id;
 }
 
-void oc_set_environment(const char *name, const char *value) {
-    _putenv_s(name, value);
-}
-
 static bool holds(const thread_list *list, DWORD id) {
     for (size_t index = 0; index < list->count; index++)
         if (GetThreadId(list->handles[index]) == id)

@@ -31,3 +31,7 @@ void oc_prepare_process(void) {
     if (SetConsoleOutputCP(CP_UTF8))
         atexit(restore_code_page);
 }
+
+void oc_set_environment(const char *name, const char *value) {
+    _putenv_s(name, value);
+}

@@ -14,8 +14,13 @@ campaign_python_packages=(numpy==2.4.6 matplotlib==3.11.2)
 # shellcheck disable=SC2034
 portable_python_packages=(lief==1.0.0)
 
+# CI runs some scripts beside others, and they share the packages and the folder of the build.
+in_turn() {
+    flock --close scripts/setup.sh "$@"
+}
+
 as_root() {
-    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+    if ((EUID == 0)); then in_turn "$@"; else in_turn sudo "$@"; fi
 }
 
 install_missing() {
@@ -46,16 +51,16 @@ install_python_packages() {
         install_missing python3-venv
         python3 -m venv build/venv
     fi
-    build/venv/bin/pip install --quiet --disable-pip-version-check "$@"
+    in_turn build/venv/bin/pip install --quiet --disable-pip-version-check "$@"
 }
 
 # Arguments are CMake's.
 configure_with_tests() {
     install_missing "${build_packages[@]}" "${test_packages[@]}"
-    cmake -B build --log-level=WARNING -DBUILD_TESTING=ON "$@"
+    in_turn cmake -B build --log-level=WARNING -DBUILD_TESTING=ON "$@"
 }
 
 # Arguments are those of `cmake --build`.
 build() {
-    cmake --build build --parallel "$(nproc)" "$@"
+    in_turn cmake --build build --parallel "$(nproc)" "$@"
 }

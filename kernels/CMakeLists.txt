@@ -5,7 +5,7 @@ add_to_library(oc_kernels
   backends.c checks/comparison.c checks/self_test.c two_pass/two_pass.c
   reference/reference.c
   cpu/cpu.c cpu/dispatch.c cpu/int16_margin.c cpu/int16_screen.c cpu/int16_series.c cpu/peaks.c
-  cpu/plan.c cpu/runs.c cpu/spectrum.c
+  cpu/plan.c cpu/runs.c cpu/second_pass.c cpu/spectrum.c
   gpu/any_length.c gpu/batches.c gpu/confirmation.c gpu/device.c gpu/gpu.c gpu/inspection.c
   gpu/peak_search.c gpu/program.c gpu/proof.c gpu/screen.c gpu/series.c gpu/stages.c gpu/workspace.c
   gpu/preparation/cleaning.c gpu/preparation/preparation.c gpu/preparation/room.c
@@ -25,6 +25,7 @@ function(add_instruction_set name has_int16)
   target_sources(oc_simd_${name} PRIVATE cpu/simd/bytes.c cpu/simd/find_runs.c cpu/simd/screen.c cpu/simd/table.c)
   if(has_int16)
     add_passes(${name}_int16 int16 ${ARGN})
+    target_sources(oc_simd_${name}_int16 PRIVATE cpu/simd/interpolation.c)
     target_compile_definitions(oc_simd_${name} PRIVATE OC_INT16_SIMD=${name}_int16)
   endif()
 endfunction()

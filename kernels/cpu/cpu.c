@@ -81,7 +81,8 @@ static void search_template(void *context, unsigned thread, uint32_t index) {
                                            &own->toplist,
                                            self->batch_toplist,
                                            times,
-                                           &since_seconds};
+                                           &since_seconds,
+                                           self->is_self_test};
         const oc_screen_outcome outcome = oc_screen_template(&own->screen, &own->spectrum, &task);
         own->outcome_counts[outcome]++;
         if (outcome <= OC_SCREEN_CONFIRMED)

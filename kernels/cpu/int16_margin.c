@@ -8,11 +8,13 @@ oc_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum, const oc_resamplin
     /* A bright line has faint images, from the twiddles' own errors and from products that are too
      * small for the noise to round them at random. */
     const oc_row_range range = spectrum->range;
-    const float image_units =
-        sqrtf(range.largest_power) * (3e-4f + 0.25f / sqrtf(range.mean_power + 1));
+    const float image_share = 3e-4f + 0.25f / sqrtf(range.mean_power + 1);
+    /* Interpolation errs in proportion to the bins that it starts from. */
+    const float interpolation_share = spectrum->plan->interpolates ? 1e-3f : 0;
+    const float line_units = sqrtf(range.largest_power) * (image_share + interpolation_share);
     const oc_sizes *sizes = &spectrum->transform->sizes;
     return (oc_margin){
-        (noise_units + image_units) * sqrtf(spectrum->normalisation) +
+        (noise_units + line_units) * sqrtf(spectrum->normalisation) +
             oc_mean_leakage(resampling->mean, sizes->fft_length, sizes->band.first_bin),
         1.5e-3f};
 }
@@ -28,7 +30,7 @@ static bool are_within_margin(oc_margin margin, const oc_cpu_spectrum *rough,
              quotient++, bin += shape.height) {
             const oc_bin_position position = oc_position_of_residue(shape, quotient, residue);
             are_within &= bin < band.first_bin ||
-                          oc_is_within_margin(margin, oc_cpu_spectrum_power_at(rough, position),
+                          oc_is_within_margin(margin, oc_cpu_spectrum_power(rough, bin),
                                               oc_cpu_spectrum_power_at(exact, position));
         }
     }
@@ -39,7 +41,7 @@ oc_status oc_int16_try(oc_cpu_spectrum *spectrum, const oc_int16_series *series,
                        const oc_resampling *resampling, oc_int16_fit *fit) {
     const oc_cpu_plan *plan = &spectrum->transform->int16_plan;
     int16_t *rows;
-    OC_NEW_PAGES(rows, oc_two_pass_row_count(plan->shape) * plan->row_stride);
+    OC_NEW_PAGES(rows, plan->row_count * plan->row_stride);
     oc_cpu_spectrum rough = *spectrum;
     rough.scratch.rows = rows;
     oc_status status = OC_OK;

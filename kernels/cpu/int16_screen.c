@@ -8,7 +8,8 @@
 enum { CHECKED_BINS = 64, TEMPLATES_PER_CHECK = 512 };
 
 /* What the stages cost, as shares of a template in single precision. */
-static const float screen_cost = 0.6f, columns_cost = 0.2f, rows_cost = 0.7f;
+static const float screen_cost = 0.6f, interpolated_cost = 0.45f, columns_cost = 0.2f,
+                   rows_cost = 0.7f;
 static const oc_pause_rule pause_rule = {
     .most_saving = 2, .most_loss = 0.5f, .first_pause = 4, .growth = 2, .longest_pause = 128};
 
@@ -32,7 +33,7 @@ static bool take_if_promising(void *context, uint32_t level, oc_peak peak) {
  * So the bins of one row, which changes with the template, are compared too. */
 static void add_checked_bins(const screening *self, const oc_cpu_spectrum *spectrum) {
     const oc_band band = spectrum->transform->sizes.band;
-    const uint32_t height = spectrum->plan->shape.height;
+    const uint32_t height = spectrum->plan->spectrum_shape.height;
     const uint32_t width = band.harmonic_end - band.first_bin;
     const uint32_t step = height * (width / height / CHECKED_BINS + 1);
     oc_int16_screen *screen = self->screen;
@@ -69,6 +70,13 @@ static oc_screen_outcome confirm(const screening *self, oc_cpu_spectrum *spectru
     return OC_SCREEN_CONFIRMED;
 }
 
+/* More survivors of the bytes than this would cost more than the screen saves. */
+static uint32_t most_survivors(const oc_cpu_spectrum *spectrum, const oc_screened_template *task) {
+    return task->is_self_test
+               ? UINT32_MAX
+               : oc_min_u32(spectrum->transform->sizes.band.harmonic_end / 256 + 4000, 15000);
+}
+
 static oc_screen_outcome search(oc_int16_screen *screen, oc_cpu_spectrum *spectrum,
                                 const oc_screened_template *task, float *cost) {
     if (!oc_cpu_spectrum_estimate(spectrum, task->series, task->resampling,
@@ -80,7 +88,8 @@ static oc_screen_outcome search(oc_int16_screen *screen, oc_cpu_spectrum *spectr
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         thresholds.sum[level] = oc_least_estimate(self.margin, task->thresholds.sum[level]);
     screen->sum_count = 0;
-    const bool is_whole = oc_cpu_visit_sums(spectrum, thresholds, take_if_promising, &self);
+    const bool is_whole = oc_cpu_visit_sums(spectrum, thresholds, most_survivors(spectrum, task),
+                                            take_if_promising, &self);
     oc_stage_lap(task->times, "sums", task->since_seconds);
     if (!is_whole)
         return OC_SCREEN_FLOODED;
@@ -93,7 +102,7 @@ oc_screen_outcome oc_screen_template(oc_int16_screen *screen, oc_cpu_spectrum *s
                                      const oc_screened_template *task) {
     if (oc_screen_is_paused(&screen->pause, 1))
         return OC_SCREEN_PAUSED;
-    float cost = screen_cost;
+    float cost = spectrum->transform->int16_plan.interpolates ? interpolated_cost : screen_cost;
     const oc_screen_outcome outcome = search(screen, spectrum, task, &cost);
     oc_weigh_screen(&screen->pause, pause_rule, outcome > OC_SCREEN_CONFIRMED ? -cost : 1 - cost);
     return outcome;

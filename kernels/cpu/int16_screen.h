@@ -30,6 +30,7 @@ typedef struct {
     const oc_toplist *earlier; /* the list into which that one will be merged */
     oc_stage_times *times;
     double *since_seconds;
+    bool is_self_test; /* its thresholds are low, and it must be screened all the same */
 } oc_screened_template;
 
 typedef enum {

@@ -10,7 +10,7 @@
 /* The screens take highest bins in blocks of this many, and read this far past the last. */
 enum { OC_SCREEN_BLOCK = 32, OC_LONG_SCREEN_BLOCK = 64 };
 
-/* Where the screening bytes of a row's lower and upper half go. */
+/* Where the screening bytes of a row's lower and upper half go. Pass two makes none for NULL. */
 typedef struct {
     uint8_t *halves[2];
     float scale;
@@ -22,8 +22,8 @@ typedef struct {
     float mean;
 } oc_samples;
 
-/* The mean power of a row's inputs and the largest of its outputs, as 16 bits hold them. One of
- * them is infinite if a value might have overflowed. Single precision gives zeros. */
+/* The mean power of a row's inputs and the largest of its outputs, as 16 bits hold them. The first
+ * is infinite if it is not measured, and the second if a value might have overflowed. */
 typedef struct {
     float mean_power, largest_power;
 } oc_row_range;
@@ -47,7 +47,17 @@ struct oc_cpu_passes {
     /* Pass two for one row, and its last step alone. It replaces the row by unnormalised powers in
      * single precision, and by complex amplitudes in 16 bits. */
     oc_row_function *transform_row, *quantise_row;
+
+    /* Only 16 bits have these two, for a plan that interpolates. The first comes between the
+     * passes. The second makes OC_POOLED_ROWS_AT_ONCE rows of pooled bytes, of which `bytes` is for
+     * the first, and returns the largest power, as oc_row_range has it. */
+    void (*fill_outer_rows)(const oc_cpu_plan *plan, oc_cpu_scratch *scratch);
+    float (*interpolate_rows)(const oc_cpu_plan *plan, uint32_t first_row, oc_cpu_scratch *scratch,
+                              oc_row_bytes bytes);
 };
+
+typedef uint32_t oc_screen_function(const uint8_t *bytes, uint32_t first, uint32_t end,
+                                    const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors);
 
 typedef struct {
     const char *name;
@@ -63,8 +73,8 @@ typedef struct {
                             const uint32_t *offsets, uint32_t limit, uint8_t *bytes);
     /* Finds the first block from `first` up to `end` in which a level's bytes add up to more than
      * its `ceilings`. Returns it, or `end`, with a bit in `survivors` for each such highest bin. */
-    uint32_t (*screen)(const uint8_t *bytes, uint32_t first, uint32_t end,
-                       const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors);
+    oc_screen_function *screen;
+    oc_screen_function *screen_pooled; /* the same for pooled bytes, and pairs of highest bins */
     /* The same for long sums, where `cuts` are those of oc_long_screen_cut() for their two levels.
      */
     uint32_t (*screen_long_sums)(const uint8_t *bytes, uint32_t first, uint32_t end,

@@ -16,9 +16,13 @@ typedef struct {
     oc_toplist *toplist;
     oc_witness *witness;
     uint32_t survivors_at_this_scale;
+    /* The harmonics of the last survivor, many of which its neighbour shares. */
+    uint32_t bins[OC_SHORT_HARMONICS];
+    float powers[OC_SHORT_HARMONICS];
 
     oc_sum_function *visit; /* if set, it takes the sums in the toplist's place */
     void *context;
+    uint32_t most_survivors;
     bool is_stopped;
 } peak_search;
 
@@ -38,10 +42,7 @@ static void offer(peak_search *search, uint32_t level, oc_peak peak) {
 
 static void count_survivor(peak_search *search) {
     search->survivors_at_this_scale++;
-    if (search->visit &&
-        search->survivors_at_this_scale >
-            oc_min_u32(search->band.harmonic_end / 256 + 4000, RESCALE_SURVIVORS / 2))
-        search->is_stopped = true;
+    search->is_stopped |= search->visit && search->survivors_at_this_scale > search->most_survivors;
 }
 
 /* The least that the bytes of a sum above the threshold stand for. */
@@ -50,18 +51,18 @@ static float byte_threshold(const peak_search *search, float threshold, uint32_t
 }
 
 static void confirm(peak_search *search, uint32_t highest_bin) {
-    if (highest_bin >= search->band.harmonic_end)
-        return;
-    float powers[OC_SHORT_HARMONICS];
-    for (uint32_t sixteenths = 1; sixteenths <= OC_SHORT_HARMONICS; sixteenths++)
-        powers[sixteenths - 1] =
-            oc_cpu_spectrum_power(search->spectrum, oc_harmonic_bin(highest_bin, sixteenths));
+    for (uint32_t index = 0; index < OC_SHORT_HARMONICS; index++) {
+        const uint32_t bin = oc_harmonic_bin(highest_bin, index + 1);
+        if (bin != search->bins[index])
+            search->powers[index] = oc_cpu_spectrum_power(search->spectrum, bin);
+        search->bins[index] = bin;
+    }
     OC_UNROLL
     for (uint32_t level = 0; level < OC_SHORT_LEVELS; level++) {
         if (!oc_sum_counts(search->band, highest_bin, level))
             continue;
-        const oc_peak peak =
-            oc_make_peak(oc_harmonic_sum(powers, level), search->template_id, level, highest_bin);
+        const oc_peak peak = oc_make_peak(oc_harmonic_sum(search->powers, level),
+                                          search->template_id, level, highest_bin);
         if (peak.sum > search->thresholds.sum[level])
             offer(search, level, peak);
         if (search->witness && level == OC_SHORT_LEVELS - 1)
@@ -84,7 +85,7 @@ static oc_thresholds live_thresholds(peak_search *search, uint32_t first, uint32
 
 /* Data that is not whitened starts with thresholds far from its powers, and they rise quickly. */
 static void keep_scale_useful(peak_search *search, oc_thresholds live) {
-    if (search->survivors_at_this_scale < RESCALE_SURVIVORS)
+    if (search->visit || search->survivors_at_this_scale < RESCALE_SURVIVORS)
         return;
     const float wanted = oc_screen_scale(live), scale = search->spectrum->scale;
     if (wanted > 2 * scale || scale > 1.25f * wanted) {
@@ -93,7 +94,7 @@ static void keep_scale_useful(peak_search *search, oc_thresholds live) {
     }
 }
 
-/* Returns the first block from `first` that has survivors, or `end`. */
+/* Returns the first block from `first` that has survivors, or one from `end` on. */
 static uint32_t next_survivors(peak_search *search, uint32_t first, uint32_t end,
                                uint32_t *survivors) {
     const oc_cpu_spectrum *spectrum = search->spectrum;
@@ -109,15 +110,24 @@ static uint32_t next_survivors(peak_search *search, uint32_t first, uint32_t end
         }
         ceilings[level] = isinf(live.sum[level]) ? OC_SCREEN_TOP : (uint8_t)(cut - 1);
     }
-    return spectrum->transform->kernels->screen(spectrum->bytes, first, end, ceilings, survivors);
+    const oc_cpu_kernels *kernels = spectrum->transform->kernels;
+    return oc_cpu_spectrum_pool_log(spectrum)
+               ? 2 * kernels->screen_pooled(spectrum->bytes, first / 2, oc_divide_up(end, 2),
+                                            ceilings, survivors)
+               : kernels->screen(spectrum->bytes, first, end, ceilings, survivors);
 }
 
 static void search_slice(peak_search *search, uint32_t first, uint32_t end) {
-    for (uint32_t block = first; block < end && !search->is_stopped; block += OC_SCREEN_BLOCK) {
+    const uint32_t pool = 1U << oc_cpu_spectrum_pool_log(search->spectrum);
+    for (uint32_t block = first; block < end && !search->is_stopped;
+         block += pool * OC_SCREEN_BLOCK) {
         uint32_t survivors = 0;
         block = next_survivors(search, block, end, &survivors);
-        for (; survivors; survivors &= survivors - 1)
-            confirm(search, block + (uint32_t)__builtin_ctz(survivors));
+        for (; survivors; survivors &= survivors - 1) {
+            const uint32_t lowest = block + pool * (uint32_t)__builtin_ctz(survivors);
+            for (uint32_t bin = lowest; bin < oc_min_u32(lowest + pool, end); bin++)
+                confirm(search, bin);
+        }
     }
 }
 
@@ -127,7 +137,7 @@ static uint32_t slice_end(oc_band band, uint32_t first) {
     uint32_t end = oc_min_u32(first + SLICE_BINS, band.harmonic_end);
     for (uint32_t level = 0; level < OC_SHORT_LEVELS; level++) {
         const uint32_t start = (band.first_bin - 1) << level;
-        const uint32_t start_block = start - start % OC_SCREEN_BLOCK;
+        const uint32_t start_block = start - start % (2 * OC_SCREEN_BLOCK); /* if pooled too */
         if (start_block > first)
             end = oc_min_u32(end, start_block);
     }
@@ -172,6 +182,7 @@ static void search_long_sums(peak_search *search) {
 
 static void search_all(peak_search *search) {
     const oc_band band = search->band;
+    memset(search->bins, 0xff, sizeof search->bins);
     for (uint32_t first = 0; first < band.harmonic_end; first = slice_end(band, first))
         search_slice(search, first, slice_end(band, first));
     search_long_sums(search);
@@ -185,11 +196,15 @@ void oc_cpu_find_peaks(oc_cpu_spectrum *spectrum, oc_thresholds thresholds, uint
                               toplist, witness});
 }
 
-bool oc_cpu_visit_sums(oc_cpu_spectrum *spectrum, oc_thresholds thresholds, oc_sum_function *visit,
-                       void *context) {
-    peak_search search = {spectrum,       spectrum->transform->sizes.band,
-                          thresholds,     .toplist = &(oc_toplist){0},
-                          .visit = visit, .context = context};
+bool oc_cpu_visit_sums(oc_cpu_spectrum *spectrum, oc_thresholds thresholds, uint32_t most_survivors,
+                       oc_sum_function *visit, void *context) {
+    peak_search search = {spectrum,
+                          spectrum->transform->sizes.band,
+                          thresholds,
+                          .toplist = &(oc_toplist){0},
+                          .visit = visit,
+                          .context = context,
+                          .most_survivors = most_survivors};
     search_all(&search);
     return !search.is_stopped;
 }

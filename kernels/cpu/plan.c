@@ -17,6 +17,24 @@ bool oc_cpu_shape_find(uint32_t fft_length, uint32_t sample_count, oc_two_pass_s
                                   MOST_COLUMN_LOG, shape);
 }
 
+bool oc_cpu_shape_halve(oc_two_pass_shape shape, oc_two_pass_shape *halved) {
+    *halved = shape;
+    halved->wrap_count = 2;
+    /* Shorter rows save more, as long as they still hold a leaf of the widest vectors. */
+    if (shape.row_log > LEAST_ROW_LOG + 1) {
+        halved->row_log--;
+    } else {
+        halved->column_log--;
+        halved->height /= 2;
+    }
+    return shape.coset_count == 3 && shape.wrap_count == 1 &&
+           halved->column_log >= LEAST_COLUMN_LOG;
+}
+
+static uint32_t outer_rows_of(const oc_cpu_plan *plan) {
+    return plan->interpolates ? OC_OUTER_ROWS : 0;
+}
+
 static oc_status new_numbers(const oc_cpu_plan *plan, size_t count, void **numbers) {
     char *bytes;
     OC_NEW_PAGES(bytes, count * plan->passes->sample_bytes);
@@ -72,7 +90,7 @@ static void plan_coset(oc_cpu_plan *plan, uint32_t coset, size_t *next_offset) {
             if (mirror > index)
                 continue;
         }
-        const uint32_t row = oc_min_u32(residue, shape.height - residue);
+        const uint32_t row = outer_rows_of(plan) + oc_min_u32(residue, shape.height - residue);
         plan->output_of_row[row] = coset * length + index;
         plan->offset_of_output[coset * length + index] = plan->offset_of_row[row] = *next_offset;
         *next_offset += plan->row_stride;
@@ -84,13 +102,17 @@ static oc_status plan_columns(oc_cpu_plan *plan) {
     const size_t length = (size_t)1 << shape.column_log, cosets = shape.coset_count / 2 + 1;
     OC_NEW_PAGES(plan->coset_nodes, cosets);
     OC_NEW(plan->offset_of_output, cosets * length);
-    OC_NEW(plan->offset_of_row, oc_two_pass_row_count(shape) + 1);
-    OC_NEW(plan->output_of_row, oc_two_pass_row_count(shape));
+    OC_NEW(plan->offset_of_row, plan->row_count + 1);
+    OC_NEW(plan->output_of_row, plan->row_count);
     OC_NEW(plan->mirror_indices, 2 * length);
     OC_NEW(plan->wrap_turns, shape.coset_count);
     size_t next_offset = 0;
     for (uint32_t coset = 0; coset < cosets; coset++)
         plan_coset(plan, coset, &next_offset);
+    for (uint32_t row = 0; row < outer_rows_of(plan); row++, next_offset += 2 * plan->row_stride) {
+        plan->offset_of_row[row] = next_offset;
+        plan->offset_of_row[plan->row_count - 1 - row] = next_offset + plan->row_stride;
+    }
     for (uint32_t turn = 0; turn < shape.coset_count; turn++)
         plan->wrap_turns[turn] = oc_root_of_unity(turn, shape.coset_count);
     return OC_OK;
@@ -120,10 +142,11 @@ static oc_status plan_rows(oc_cpu_plan *plan) {
             set_lane_root(plan, place + lanes, root.im);
         }
     }
-    OC_NEW(plan->row_twists, (size_t)oc_two_pass_row_count(shape) * shape.row_log);
-    for (uint32_t row = 0; row < oc_two_pass_row_count(shape); row++)
+    OC_NEW(plan->row_twists, (size_t)plan->row_count * shape.row_log);
+    for (uint32_t row = 0; row < plan->row_count; row++)
         for (uint32_t level = 0; level < shape.row_log; level++)
-            plan->row_twists[row * shape.row_log + level] = oc_twist(row, shape.height, level);
+            plan->row_twists[row * shape.row_log + level] =
+                oc_twist((int64_t)row - outer_rows_of(plan), shape.height, level);
     return OC_OK;
 }
 
@@ -151,18 +174,21 @@ static double gain_of_line(const oc_cpu_passes *passes, uint32_t length_log) {
     return passes->gain_of_levels(length_log + length_log % 2);
 }
 
-oc_status oc_cpu_plan_init(oc_two_pass_shape shape, const oc_cpu_passes *passes,
+oc_status oc_cpu_plan_init(oc_two_pass_shape shape, bool interpolates, const oc_cpu_passes *passes,
                            oc_cpu_plan *plan) {
     const uint32_t lanes_log = (uint32_t)__builtin_ctz(passes->lanes);
     *plan = (oc_cpu_plan){
         .passes = passes,
         .shape = shape,
+        .interpolates = interpolates,
+        .spectrum_shape = {.row_log = shape.row_log, .height = shape.height << interpolates},
         .row_stride =
             ((size_t)2 << shape.row_log) + (size_t)10 * OC_CACHE_LINE_BYTES / passes->sample_bytes,
         .gain = passes->series_gain / passes->gain_of_levels(2) *
                 gain_of_line(passes, shape.column_log) *
                 gain_of_line(passes, shape.row_log - lanes_log) * passes->gain_of_levels(lanes_log),
     };
+    plan->row_count = oc_two_pass_row_count(shape) + 2 * outer_rows_of(plan);
     OC_TRY(plan_columns(plan));
     OC_TRY(plan_rows(plan));
     return plan_output_indices(plan);
@@ -203,8 +229,9 @@ bool oc_cpu_plan_wants_row(const oc_cpu_plan *plan, uint32_t row, const uint64_t
 oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) {
     const oc_two_pass_shape shape = plan->shape;
     const uint32_t row_length = 1U << shape.row_log, point_numbers = 2 * plan->passes->lanes;
-    const uint32_t filled_rows = shape.wrap_count << shape.column_log;
-    OC_TRY(new_numbers(plan, oc_two_pass_row_count(shape) * plan->row_stride, &scratch->rows));
+    /* A halved shape may have twice as many rows of samples. */
+    const uint32_t filled_rows = 2 * shape.wrap_count << shape.column_log;
+    OC_TRY(new_numbers(plan, plan->row_count * plan->row_stride, &scratch->rows));
     OC_TRY(new_numbers(plan,
                        oc_strip_stride(filled_rows) * OC_BAND_BYTES / plan->passes->sample_bytes,
                        &scratch->band));

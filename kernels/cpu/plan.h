@@ -6,6 +6,7 @@
 #ifndef OC_CPU_PLAN_H
 #define OC_CPU_PLAN_H
 
+#include "kernels/cpu/interpolation.h"
 #include "kernels/device/spectrum_layout.h"
 #include "wrappers/fft/real_fft.h"
 
@@ -36,6 +37,11 @@ typedef struct oc_cpu_passes oc_cpu_passes;
 typedef struct {
     const oc_cpu_passes *passes;
     oc_two_pass_shape shape;
+    /* With interpolation the FFT gives only the spectrum's even rows, and its own rows are numbered
+     * from the first outer one. Otherwise the two shapes are the same. */
+    bool interpolates;
+    oc_two_pass_shape spectrum_shape;
+    uint32_t row_count;
     size_t row_stride; /* in numbers; it avoids a power of two */
     double gain;       /* by which both passes together multiply the transform */
 
@@ -72,8 +78,12 @@ typedef struct {
 
 bool oc_cpu_shape_find(uint32_t fft_length, uint32_t sample_count, oc_two_pass_shape *shape);
 
+/* The shape of an FFT of half the length, if the other bins can be interpolated from it. */
+bool oc_cpu_shape_halve(oc_two_pass_shape shape, oc_two_pass_shape *halved);
+
 /* Free both even after a failure. */
-oc_status oc_cpu_plan_init(oc_two_pass_shape shape, const oc_cpu_passes *passes, oc_cpu_plan *plan);
+oc_status oc_cpu_plan_init(oc_two_pass_shape shape, bool interpolates, const oc_cpu_passes *passes,
+                           oc_cpu_plan *plan);
 void oc_cpu_plan_free(oc_cpu_plan *plan);
 oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch);
 void oc_cpu_scratch_free(oc_cpu_scratch *scratch);

@@ -1,5 +1,6 @@
 #include "kernels/cpu/spectrum.h"
 
+#include "kernels/cpu/second_pass.h"
 #include "wrappers/os/memory.h"
 
 #include <stdlib.h>
@@ -28,10 +29,14 @@ oc_status oc_cpu_transform_init(const oc_cpu_kernels *kernels, const oc_sizes *s
     };
     if (!transform->is_two_pass)
         return OC_OK;
-    const oc_cpu_passes *int16_passes = wants_int16 ? int16_passes_for(kernels, shape) : NULL;
+    oc_two_pass_shape halved;
+    /* Pooled bytes would let too many long sums survive. */
+    const bool interpolates = sizes->band.long_sum_end == 0 && oc_cpu_shape_halve(shape, &halved);
+    const oc_two_pass_shape int16_shape = interpolates ? halved : shape;
+    const oc_cpu_passes *int16_passes = wants_int16 ? int16_passes_for(kernels, int16_shape) : NULL;
     if (int16_passes)
-        OC_TRY(oc_cpu_plan_init(shape, int16_passes, &transform->int16_plan));
-    return oc_cpu_plan_init(shape, kernels->float_passes, &transform->float_plan);
+        OC_TRY(oc_cpu_plan_init(int16_shape, interpolates, int16_passes, &transform->int16_plan));
+    return oc_cpu_plan_init(shape, false, kernels->float_passes, &transform->float_plan);
 }
 
 void oc_cpu_transform_free(oc_cpu_transform *transform) {
@@ -69,52 +74,12 @@ size_t oc_cpu_spectrum_bytes(const oc_cpu_transform *transform) {
     return (size_t)transform->sizes.fft_length * (transform->is_two_pass ? 5 : 9);
 }
 
-static void order_tile(oc_cpu_spectrum *spectrum, const uint8_t *tile, uint32_t line_count,
-                       uint32_t first_residue, bool upper) {
-    const oc_cpu_transform *transform = spectrum->transform;
-    const uint32_t half = 1U << (spectrum->plan->shape.row_log - 1);
-    const uint32_t end = transform->sizes.band.harmonic_end;
-    if (first_residue < end)
-        transform->kernels->transpose_bytes(tile, line_count, half,
-                                            spectrum->plan->bin_of_byte + (upper ? half : 0),
-                                            end - first_residue, spectrum->bytes + first_residue);
-}
-
-/* A row's lower half has the bins of its own residue, and its upper half those of the negative.
- * Their bytes gather in two tiles, which are put into bin order when full. Returns false after an
- * overflow. */
-static bool visit_rows(oc_cpu_spectrum *spectrum, oc_row_function *make_bytes, float byte_scale,
-                       oc_stage_times *times, double *since_seconds) {
-    const oc_cpu_plan *plan = spectrum->plan;
-    const uint32_t height = plan->shape.height;
-    const uint32_t lines = height / 2 % OC_TILE_LINES ? OC_TILE_LINES / 2 : OC_TILE_LINES;
-    const size_t stride = oc_tile_stride(1U << (plan->shape.row_log - 1));
-    uint8_t *lower = spectrum->scratch.tiles, *upper = lower + OC_TILE_LINES * stride;
-    spectrum->range = (oc_row_range){INFINITY, 0};
-    for (uint32_t row = 0; row <= height / 2; row++) {
-        const oc_row_bytes bytes = {
-            {lower + row % lines * stride, upper + (height - row) % lines * stride}, byte_scale};
-        const oc_row_range range = make_bytes(plan, row, &spectrum->scratch, bytes);
-        if (isinf(range.mean_power + range.largest_power))
-            return false;
-        spectrum->range.mean_power = fminf(spectrum->range.mean_power, range.mean_power);
-        spectrum->range.largest_power = fmaxf(spectrum->range.largest_power, range.largest_power);
-        oc_stage_lap(times, "rows", since_seconds);
-        if (row % lines == lines - 1)
-            order_tile(spectrum, lower, lines, row + 1 - lines, false);
-        if (row % lines == 0 && row > 0)
-            order_tile(spectrum, upper, lines, height - row, true);
-        oc_stage_lap(times, "bytes", since_seconds);
-    }
-    return true;
-}
-
 void oc_cpu_spectrum_rescale(oc_cpu_spectrum *spectrum, float scale) {
     const oc_cpu_transform *transform = spectrum->transform;
     const float byte_scale = scale * spectrum->normalisation;
     spectrum->scale = scale;
     if (spectrum->plan)
-        visit_rows(spectrum, spectrum->plan->passes->quantise_row, byte_scale, NULL, NULL);
+        oc_requantise_rows(spectrum, byte_scale);
     else
         transform->kernels->quantise(spectrum->padded, transform->sizes.band.harmonic_end,
                                      byte_scale, spectrum->bytes);
@@ -161,9 +126,24 @@ oc_status oc_cpu_spectrum_compute(oc_cpu_spectrum *spectrum, const oc_resampling
     }
     oc_stage_lap(times, "columns", since_seconds);
     spectrum->scale = scale;
-    visit_rows(spectrum, spectrum->plan->passes->transform_row, scale * spectrum->normalisation,
-               times, since_seconds);
+    oc_transform_rows(spectrum, scale * spectrum->normalisation, times, since_seconds);
     return OC_OK;
+}
+
+/* A byte comes from two rounded squares, and only some scales can be applied to their sum. Returns
+ * the scale for the powers as the rows hold them. */
+static float choose_int16_scale(oc_cpu_spectrum *spectrum, float wanted_scale) {
+    const double wanted = (double)wanted_scale * spectrum->normalisation;
+    const double pooled_step = 1 / 32768.0 / OC_POOLED_POWER_UNIT;
+    const bool is_pooled = spectrum->plan->interpolates;
+    const float byte_scale =
+        (float)(is_pooled ? pooled_step * fmax(1, fmin(INT16_MAX, floor(wanted / pooled_step)))
+                          : exp2(fmax(-30, fmin(-15, floor(log2(wanted))))));
+    spectrum->scale = byte_scale / spectrum->normalisation;
+    /* A pooled byte is rounded to the nearest, so it lacks half a unit less than a floored one. */
+    spectrum->byte_shortfall =
+        spectrum->normalisation * (is_pooled ? OC_POOLED_POWER_UNIT - 0.5f / byte_scale : 32768);
+    return byte_scale;
 }
 
 bool oc_cpu_spectrum_estimate(oc_cpu_spectrum *spectrum, const oc_int16_series *series,
@@ -172,16 +152,37 @@ bool oc_cpu_spectrum_estimate(oc_cpu_spectrum *spectrum, const oc_int16_series *
     const oc_cpu_plan *plan = spectrum->plan = &spectrum->transform->int16_plan;
     const double gain = series->gain * plan->gain;
     spectrum->normalisation = (float)(1 / (gain * gain * spectrum->transform->sizes.fft_length));
-    /* The bytes come from two squares that are rounded to multiples of 2^15, and then shifted. */
-    const double wanted_log = floor(log2((double)scale * spectrum->normalisation));
-    const float byte_scale = (float)exp2(fmax(-30, fmin(-15, wanted_log)));
-    spectrum->scale = byte_scale / spectrum->normalisation;
-    spectrum->byte_shortfall = 32768 * spectrum->normalisation;
+    const float byte_scale = choose_int16_scale(spectrum, scale);
     const bool is_in_range = plan->passes->transform_columns(
         plan, resampling, (oc_samples){series->values, 0}, NULL, &spectrum->scratch);
     oc_stage_lap(times, "columns", since_seconds);
-    return is_in_range &&
-           visit_rows(spectrum, plan->passes->transform_row, byte_scale, times, since_seconds);
+    return is_in_range && oc_transform_rows(spectrum, byte_scale, times, since_seconds);
+}
+
+/* The real or the imaginary part in the place `values` of a row of the spectrum. An odd row is not
+ * stored, so this repeats for one value what simd/interpolation.c does. */
+static int32_t int16_part(const oc_cpu_plan *plan, const int16_t *values, uint32_t row) {
+    if (!plan->interpolates)
+        return values[plan->offset_of_row[row]];
+    const size_t *below = plan->offset_of_row + OC_OUTER_ROWS + row / 2;
+    if (row % 2 == 0)
+        return values[*below];
+    int32_t sum = 0;
+    for (int tap = 0; tap < OC_SIDE_TAPS; tap++) {
+        const int32_t pair = values[below[-tap]] + values[below[1 + tap]];
+        sum += (pair * oc_interpolation_taps[tap] + (1 << 14)) >> 15;
+    }
+    return sum;
+}
+
+float oc_cpu_spectrum_estimated_power(const oc_cpu_spectrum *spectrum, oc_bin_position position) {
+    const oc_cpu_plan *plan = spectrum->plan;
+    const size_t lanes = plan->passes->lanes, index = plan->index_of_column[position.column];
+    const int16_t *values =
+        (const int16_t *)spectrum->scratch.rows + 2 * index - (index & (lanes - 1));
+    const int32_t re = int16_part(plan, values, position.row),
+                  im = int16_part(plan, values + lanes, position.row);
+    return (float)(re * re + im * im) * spectrum->normalisation;
 }
 
 void oc_cpu_spectrum_want(oc_cpu_spectrum *spectrum, uint32_t bin) {
@@ -192,15 +193,13 @@ void oc_cpu_spectrum_want(oc_cpu_spectrum *spectrum, uint32_t bin) {
 float oc_cpu_spectrum_compute_wanted(oc_cpu_spectrum *spectrum, const oc_resampling *resampling) {
     start_in_float(spectrum, resampling, spectrum->wanted_outputs);
     const oc_cpu_plan *plan = &spectrum->transform->float_plan;
-    const oc_row_bytes unused = {{spectrum->scratch.tiles, spectrum->scratch.tiles}, 0};
-    const uint32_t row_count = oc_two_pass_row_count(plan->shape);
     uint32_t wanted_count = 0;
-    for (uint32_t row = 0; row < row_count; row++) {
+    for (uint32_t row = 0; row < plan->row_count; row++) {
         if (oc_cpu_plan_wants_row(plan, row, spectrum->wanted_outputs)) {
-            plan->passes->transform_row(plan, row, &spectrum->scratch, unused);
+            plan->passes->transform_row(plan, row, &spectrum->scratch, (oc_row_bytes){0});
             wanted_count++;
         }
     }
     memset(spectrum->wanted_outputs, 0, oc_wanted_word_count(plan->shape) * sizeof(uint64_t));
-    return (float)wanted_count / (float)row_count;
+    return (float)wanted_count / (float)plan->row_count;
 }

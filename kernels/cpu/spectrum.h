@@ -58,23 +58,27 @@ bool oc_cpu_spectrum_estimate(oc_cpu_spectrum *spectrum, const oc_int16_series *
 void oc_cpu_spectrum_want(oc_cpu_spectrum *spectrum, uint32_t bin);
 float oc_cpu_spectrum_compute_wanted(oc_cpu_spectrum *spectrum, const oc_resampling *resampling);
 
+/* Each byte is for two to the power of this many highest bins. */
+static inline uint32_t oc_cpu_spectrum_pool_log(const oc_cpu_spectrum *spectrum) {
+    return spectrum->plan && spectrum->plan->interpolates;
+}
+
+/* For a spectrum in 16 bits. */
+float oc_cpu_spectrum_estimated_power(const oc_cpu_spectrum *spectrum, oc_bin_position position);
+
 static inline float oc_cpu_spectrum_power_at(const oc_cpu_spectrum *spectrum,
                                              oc_bin_position position) {
     const oc_cpu_plan *plan = spectrum->plan;
-    const size_t row = plan->offset_of_row[position.row];
-    const size_t index = plan->index_of_column[position.column];
-    if (plan == &spectrum->transform->float_plan)
-        return ((const float *)spectrum->scratch.rows)[row + index] * spectrum->normalisation;
-    const size_t lanes = plan->passes->lanes;
-    const int16_t *re =
-        (const int16_t *)spectrum->scratch.rows + row + 2 * index - (index & (lanes - 1));
-    return (float)(re[0] * re[0] + re[lanes] * re[lanes]) * spectrum->normalisation;
+    if (plan != &spectrum->transform->float_plan)
+        return oc_cpu_spectrum_estimated_power(spectrum, position);
+    const float *row = (const float *)spectrum->scratch.rows + plan->offset_of_row[position.row];
+    return row[plan->index_of_column[position.column]] * spectrum->normalisation;
 }
 
 static inline float oc_cpu_spectrum_power(const oc_cpu_spectrum *spectrum, uint32_t bin) {
-    return spectrum->plan
-               ? oc_cpu_spectrum_power_at(spectrum, oc_position_of_bin(spectrum->plan->shape, bin))
-               : spectrum->padded[bin] * spectrum->normalisation;
+    const oc_cpu_plan *plan = spectrum->plan;
+    return plan ? oc_cpu_spectrum_power_at(spectrum, oc_position_of_bin(plan->spectrum_shape, bin))
+                : spectrum->padded[bin] * spectrum->normalisation;
 }
 
 #endif

@@ -31,6 +31,6 @@ oc_complex oc_root_of_unity(double numerator, double denominator) {
     return (oc_complex){(float)cos(angle_rad), (float)sin(angle_rad)};
 }
 
-oc_complex oc_twist(uint32_t line, uint32_t line_count, uint32_t level) {
-    return oc_root_of_unity(line, (double)line_count * (2U << level));
+oc_complex oc_twist(int64_t line, uint32_t line_count, uint32_t level) {
+    return oc_root_of_unity((double)line, (double)line_count * (2U << level));
 }

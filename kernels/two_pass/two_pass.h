@@ -23,6 +23,6 @@ oc_complex oc_root_of_unity(double numerator, double denominator);
 
 /* The factor by which a shift of `line / line_count` bins turns the butterflies of a level.
  * Level 0 joins the two halves of the line. */
-oc_complex oc_twist(uint32_t line, uint32_t line_count, uint32_t level);
+oc_complex oc_twist(int64_t line, uint32_t line_count, uint32_t level);
 
 #endif

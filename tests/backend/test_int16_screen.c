@@ -62,9 +62,12 @@ static oc_int16_fit require_within_margin(const oc_task *task, double gain_share
         const float expected = oc_cpu_spectrum_power(&exact, bin);
         require(oc_is_within_margin(margin, power, expected), "bin %u has the power %g for %g", bin,
                 power, expected);
-        require(rough.bytes[bin] == 255 ||
-                    (float)rough.bytes[bin] + 1 > (power - rough.byte_shortfall) * rough.scale,
-                "the byte of bin %u is too low", bin);
+        /* An even bin is in two pools. */
+        const uint32_t pool_log = oc_cpu_spectrum_pool_log(&rough);
+        for (uint32_t index = (bin - pool_log) >> pool_log; index <= bin >> pool_log; index++)
+            require(rough.bytes[index] == 255 || (float)rough.bytes[index] + 1 >
+                                                     (power - rough.byte_shortfall) * rough.scale,
+                    "byte %u is too low for bin %u", index, bin);
     }
     free(rounded.values);
     oc_cpu_spectrum_free(&exact);
@@ -77,8 +80,8 @@ TEST(noise_is_within_the_margin_for_every_shape) {
     static const struct {
         uint32_t sample_count;
         float padding;
-    } shapes[] = {{1 << 19, 1}, {1 << 19, 2}, {1 << 19, 3}, {1 << 20, 1.5f},
-                  {3 << 19, 1}, {1 << 19, 5}, {1 << 22, 3}};
+    } shapes[] = {{1 << 19, 1}, {1 << 19, 2}, {1 << 19, 3}, {1 << 20, 1.5f}, {3 << 19, 1},
+                  {1 << 19, 5}, {1 << 22, 3}, {1 << 18, 3}, {3 << 17, 4}};
     for (size_t index = 0; index < OC_COUNT_OF(shapes); index++) {
         oc_task task = noise_task(shapes[index].sample_count, shapes[index].padding);
         assert_int_equal(require_within_margin(&task, 1), OC_INT16_FITS);
@@ -87,21 +90,54 @@ TEST(noise_is_within_the_margin_for_every_shape) {
 }
 
 /* Tones on the first rows meet the smallest twiddles, whose errors are the most regular. */
-TEST(a_tone_is_within_the_margin_or_overflows) {
+static void try_tones(float padding, double least_power) {
     uint32_t overflow_count = 0;
     const uint32_t tone_count = 24;
     for (uint32_t index = 0; index < tone_count; index++) {
-        oc_task task = noise_task(SAMPLE_COUNT, 3);
+        oc_task task = noise_task(SAMPLE_COUNT, padding);
         const double gain_share = exp2(-random_between(0, 4));
         const double turns = index % 2 ? random_between(100, 2e5)
                                        : 256 * (1 + random_below(500)) + random_below(4) / 3.0;
-        add_tone(&task, turns, exp2(random_between(-1, 4)) * 1000 / gain_share / gain_share);
+        add_tone(&task, turns,
+                 exp2(5.0 * index / tone_count) * least_power / gain_share / gain_share);
         const oc_int16_fit fit = require_within_margin(&task, gain_share);
         assert_int_not_equal(fit, OC_INT16_TOO_COARSE);
         overflow_count += fit == OC_INT16_OVERFLOWS;
         free_task(&task);
     }
     assert_in_range(overflow_count, 5, tone_count - 5);
+}
+
+TEST(a_tone_is_within_the_margin_or_overflows) {
+    try_tones(1.5f, 500);
+}
+
+/* Interpolation takes only half the range of amplitudes. */
+TEST(so_is_one_whose_odd_bins_are_interpolated) {
+    try_tones(3, 250);
+}
+
+/* Interpolation errs most at the ends of a series, and in a few places between them. */
+TEST(a_tone_that_sounds_only_briefly_is_interpolated_within_the_margin) {
+    for (uint32_t twelfth = 0; twelfth < 12; twelfth++) {
+        oc_task task = noise_task(SAMPLE_COUNT, 3);
+        float *samples = samples_of(&task) + twelfth * (SAMPLE_COUNT / 12);
+        for (uint32_t n = 0; n < SAMPLE_COUNT / 12; n++)
+            samples[n] += (float)(3 * cos(0.31 * n));
+        assert_int_equal(require_within_margin(&task, 0.1), OC_INT16_FITS);
+        free_task(&task);
+    }
+}
+
+TEST(the_weights_of_the_interpolation_keep_every_sample_to_a_thousandth) {
+    for (int step = 0; step <= 1000; step++) {
+        const double turns_per_bin = step / 3000.0; /* from the series' middle to its end */
+        double weight = 0;
+        for (int tap = 0; tap < OC_SIDE_TAPS; tap++)
+            weight +=
+                oc_interpolation_taps[tap] / 16384.0 * cos(M_PI * turns_per_bin * (2 * tap + 1));
+        assert_true(fabs(weight - 1) < 7e-4);
+    }
 }
 
 /* Equal samples are rounded alike in the first levels, and such errors add up to lines. */
@@ -122,6 +158,15 @@ TEST(regular_series_are_within_the_margin_or_refused) {
         free_task(&task);
     }
     assert_in_range(refused_count, 1, 3);
+}
+
+TEST(pooled_bytes_lose_no_peak_of_a_pulsar_or_of_interference) {
+    oc_recipe recipe = with_pulsar(111.3, 0.12, 0.05);
+    recipe.tone_count = 1;
+    recipe.tones[0] = (oc_tone){777.7, 0.03};
+    const screened_search run =
+        require_same_with_screen((oc_settings){400, 0.9f, 3, 1000, true}, &recipe);
+    assert_true(run.screened_count > TEMPLATE_COUNT / 2);
 }
 
 TEST(a_tone_that_overflows_makes_the_screen_lower_its_gain) {
@@ -174,6 +219,10 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_is_within_the_margin_for_every_shape),
         cmocka_unit_test(a_tone_is_within_the_margin_or_overflows),
+        cmocka_unit_test(so_is_one_whose_odd_bins_are_interpolated),
+        cmocka_unit_test(a_tone_that_sounds_only_briefly_is_interpolated_within_the_margin),
+        cmocka_unit_test(the_weights_of_the_interpolation_keep_every_sample_to_a_thousandth),
+        cmocka_unit_test(pooled_bytes_lose_no_peak_of_a_pulsar_or_of_interference),
         cmocka_unit_test(regular_series_are_within_the_margin_or_refused),
         cmocka_unit_test(a_tone_that_overflows_makes_the_screen_lower_its_gain),
         cmocka_unit_test(the_screen_stands_aside_for_data_that_it_cannot_hold),

@@ -57,28 +57,31 @@ TEST(every_instruction_set_makes_the_same_bytes) {
     }
 }
 
-static uint32_t plain_survivors(const uint8_t *bytes, uint32_t block, const uint8_t *ceilings) {
+static uint32_t plain_survivors(const uint8_t *bytes, uint32_t pool_log, uint32_t block,
+                                const uint8_t *ceilings) {
     uint32_t survivors = 0;
     for (uint32_t lane = 0; lane < OC_SCREEN_BLOCK; lane++) {
         uint8_t harmonics[OC_SHORT_HARMONICS];
         for (uint32_t index = 0; index < OC_SHORT_HARMONICS; index++)
-            harmonics[index] = bytes[oc_harmonic_bin(block + lane, index + 1)];
+            harmonics[index] =
+                bytes[oc_harmonic_bin((block + lane) << pool_log, index + 1) >> pool_log];
         for (uint32_t level = 0; level < OC_SHORT_LEVELS; level++)
             survivors |= (uint32_t)(byte_sum(harmonics, level) > ceilings[level]) << lane;
     }
     return survivors;
 }
 
-static void compare_screen(const oc_cpu_kernels *kernels, const uint8_t *bytes) {
+static void compare_screen(oc_screen_function *screen, uint32_t pool_log, const uint8_t *bytes) {
     static const uint8_t ceilings[OC_SHORT_LEVELS] = {45, 60, 85, 130, 230};
     uint32_t survivors = 0, surviving_blocks = 0;
-    uint32_t next = kernels->screen(bytes, 0, BIN_COUNT, ceilings, &survivors);
+    uint32_t next = screen(bytes, 0, BIN_COUNT, ceilings, &survivors);
     for (uint32_t block = 0; block < BIN_COUNT; block += OC_SCREEN_BLOCK) {
-        assert_int_equal(block == next ? survivors : 0, plain_survivors(bytes, block, ceilings));
+        assert_int_equal(block == next ? survivors : 0,
+                         plain_survivors(bytes, pool_log, block, ceilings));
         if (block != next)
             continue;
         surviving_blocks++;
-        next = kernels->screen(bytes, block + OC_SCREEN_BLOCK, BIN_COUNT, ceilings, &survivors);
+        next = screen(bytes, block + OC_SCREEN_BLOCK, BIN_COUNT, ceilings, &survivors);
     }
     assert_in_range(surviving_blocks, 50, BIN_COUNT / OC_SCREEN_BLOCK - 50);
 }
@@ -88,8 +91,10 @@ TEST(every_instruction_set_keeps_the_same_survivors) {
     for (uint32_t bin = 0; bin < BIN_COUNT; bin++)
         bytes[bin] =
             bin % 997 == 500 ? OC_SCREEN_TOP : (uint8_t)(-8 * log(random_between(1e-9, 1)));
-    for (unsigned rank = 0; oc_cpu_kernels_at(rank); rank++)
-        compare_screen(oc_cpu_kernels_at(rank), bytes);
+    for (unsigned rank = 0; oc_cpu_kernels_at(rank); rank++) {
+        compare_screen(oc_cpu_kernels_at(rank)->screen, 0, bytes);
+        compare_screen(oc_cpu_kernels_at(rank)->screen_pooled, 1, bytes);
+    }
 }
 
 int main(void) {

@@ -204,16 +204,19 @@ static void transform_paired(column_pass *pass) {
     pass->next_prefetch = to.prefetch;
 }
 
+/* Interpolation needs the phases of the series' middle, which is where its second wrap starts. */
 static void wrap_single(const column_pass *pass, const oc_point *samples) {
     const size_t length = (size_t)1 << pass->shape.column_log;
+    const bool is_centred = pass->plan->interpolates;
+    const oc_point *unturned = samples + is_centred * length;
     oc_point *line = pass->line;
     for (uint32_t wrap = 1; wrap < pass->shape.wrap_count; wrap++) {
-        const oc_complex turn =
-            pass->plan->wrap_turns[pass->coset * wrap % pass->shape.coset_count];
-        const oc_point *added = samples + wrap * length;
+        const uint32_t turns = is_centred ? pass->shape.coset_count - 1 : pass->coset * wrap;
+        const oc_complex turn = pass->plan->wrap_turns[turns % pass->shape.coset_count];
+        const oc_point *added = is_centred ? samples : samples + wrap * length;
         for (size_t n = 0; n < length; n++) {
             const oc_point sum =
-                wrap == 1 ? oc_make_point(samples[n].re, oc_splat(0)) : oc_load_point(&line[n]);
+                wrap == 1 ? oc_make_point(unturned[n].re, oc_splat(0)) : oc_load_point(&line[n]);
             oc_store_point(&line[n],
                            oc_make_point(sum.re + OC_TIMES_CONSTANT(added[n].re, turn.re),
                                          sum.im + OC_TIMES_CONSTANT(added[n].re, turn.im)));

@@ -15,6 +15,18 @@ OC_INLINE void oc_store_point(oc_point *to, oc_point point) {
     to->im = point.im;
 }
 
+OC_INLINE oc_point *oc_line_of(const oc_cpu_plan *plan, uint32_t row,
+                               const oc_cpu_scratch *scratch) {
+    return (oc_point *)((oc_sample *)scratch->rows + plan->offset_of_row[row]);
+}
+
+/* Pass two leaves a leaf's outputs for the row's lower half, and then those for its upper half. */
+OC_INLINE uint8_t *oc_bytes_of_output(oc_row_bytes bytes, size_t index) {
+    const size_t half_leaf = OC_LEAF_POINTS / 2;
+    return bytes.halves[index / half_leaf % 2] +
+           (index / OC_LEAF_POINTS * half_leaf + index % half_leaf) * OC_LANES;
+}
+
 /* Stops the compiler from carrying one step's results to the next in registers that it lacks. */
 OC_INLINE void oc_end_step(void) {
     __asm__ volatile("" ::: "memory");

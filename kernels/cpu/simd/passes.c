@@ -17,4 +17,8 @@ const oc_cpu_passes OC_FOR_SIMD(oc_passes) = {
     .transform_columns = oc_transform_columns,
     .transform_row = oc_transform_row,
     .quantise_row = oc_quantise_row,
+#ifndef OC_IS_FLOATING
+    .fill_outer_rows = oc_fill_outer_rows,
+    .interpolate_rows = oc_interpolate_rows,
+#endif
 };

@@ -109,17 +109,13 @@ OC_INLINE void quantise_leaf(const oc_output *outputs, size_t first, oc_row_byte
                              bytes.halves[half] + (first / 2 + k) * OC_LANES, largest);
 }
 
-OC_INLINE oc_point *line_of(const oc_cpu_plan *plan, uint32_t row, const oc_cpu_scratch *scratch) {
-    return (oc_point *)((oc_sample *)scratch->rows + plan->offset_of_row[row]);
-}
-
 oc_row_range oc_quantise_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
                              oc_row_bytes bytes) {
-    const oc_output *outputs = (const oc_output *)line_of(plan, row, scratch);
+    const oc_output *outputs = (const oc_output *)oc_line_of(plan, row, scratch);
     oc_real largest = {0};
     for (size_t first = 0; first * OC_LANES < 1U << plan->shape.row_log; first += OC_LEAF_POINTS)
         quantise_leaf(outputs + first, first, bytes, &largest);
-    return (oc_row_range){0, oc_largest_energy(largest, 2, 1)};
+    return (oc_row_range){INFINITY, oc_largest_energy(largest, 2, 1)};
 }
 
 oc_row_range oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
@@ -141,11 +137,13 @@ oc_row_range oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scra
     for (uint32_t level = 2 - vectors_log % 2; level < vectors_log; level += 2)
         twist_level(plan->roots, twists, level, nodes);
 
-    oc_point *line = line_of(plan, row, scratch);
-    const oc_point *next_line = line_of(plan, row + 1, scratch);
+    oc_point *line = oc_line_of(plan, row, scratch);
+    const oc_point *next_line = oc_line_of(plan, row + 1, scratch);
     for (size_t byte = 0; byte < sizeof *line << vectors_log; byte += OC_SMALL_PAGE_BYTES)
         oc_prefetch_bytes((const char *)next_line + byte, 1);
     const float energy = oc_start_line(line, false, line, vectors_log, nodes, oc_gain_of_levels(2));
+    if (isinf(energy))
+        return (oc_row_range){INFINITY, INFINITY};
     oc_real largest = {0};
     for (size_t first = 0; first < (size_t)1 << vectors_log; first += OC_LEAF_POINTS) {
         oc_output *outputs = (oc_output *)line + first; /* over values that are used up */
@@ -153,7 +151,8 @@ oc_row_range oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scra
         oc_finish_leaf(line, vectors_log, first, nodes, OC_WHOLE_LEAF, oc_keep_four,
                        (oc_prefetcher){prefetch_point, &upcoming});
         finish_squares(&pass, line + first, first, outputs, &upcoming);
-        quantise_leaf(outputs, first, bytes, &largest);
+        if (bytes.halves[0])
+            quantise_leaf(outputs, first, bytes, &largest);
     }
     return (oc_row_range){energy / (float)(1U << vectors_log), oc_largest_energy(largest, 2, 1)};
 }

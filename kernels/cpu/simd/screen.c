@@ -2,8 +2,10 @@
  * for each harmonic, in a fixed pattern: one load and one shuffle. */
 #include "kernels/cpu/simd/vector.h"
 
-/* For the highest bins from 16 * `group` on. */
-OC_INLINE oc_byte_vector harmonic_bytes(const uint8_t *bytes, size_t group, uint32_t sixteenths) {
+/* For the highest bins from 16 * `group` on, or with a `pool_log` of 1 for their pairs. A harmonic
+ * of a pair's second bin is at most a bin above that of its first, so one pooled byte has both. */
+OC_INLINE oc_byte_vector harmonic_bytes(const uint8_t *bytes, uint32_t pool_log, size_t group,
+                                        uint32_t sixteenths) {
     const uint8_t *low = bytes + group * sixteenths;
     if (sixteenths == OC_SHORT_HARMONICS)
         return *(const oc_byte_vector *)low;
@@ -11,37 +13,38 @@ OC_INLINE oc_byte_vector harmonic_bytes(const uint8_t *bytes, size_t group, uint
     oc_byte_vector indices = {0};
     OC_UNROLL
     for (uint32_t lane = 0; lane < OC_BYTE_LANES; lane++)
-        indices[lane] =
-            (uint8_t)(oc_harmonic_bin(lane, sixteenths) - (lane < 16 ? 0 : high_offset));
+        indices[lane] = (uint8_t)((oc_harmonic_bin(lane << pool_log, sixteenths) >> pool_log) -
+                                  (lane < 16 ? 0 : high_offset));
     return oc_shuffle_halves(oc_load_halves(low, low + high_offset), indices);
 }
 
-OC_INLINE uint32_t screen_vector(const uint8_t *bytes, size_t group, uint32_t first_level,
-                                 const oc_byte_vector *ceilings) {
-    oc_byte_vector sum = harmonic_bytes(bytes, group, OC_SHORT_HARMONICS);
+OC_INLINE uint32_t screen_vector(const uint8_t *bytes, uint32_t pool_log, size_t group,
+                                 uint32_t first_level, const oc_byte_vector *ceilings) {
+    oc_byte_vector sum = harmonic_bytes(bytes, pool_log, group, OC_SHORT_HARMONICS);
     oc_byte_vector excess =
         first_level == 0 ? oc_subtract_saturating(sum, ceilings[0]) : (oc_byte_vector){0};
     OC_UNROLL
     for (uint32_t level = 1; level < OC_SHORT_LEVELS; level++) {
         OC_UNROLL
         for (uint32_t odd = 1; odd < 1U << level; odd += 2)
-            sum = oc_add_saturating(sum, harmonic_bytes(bytes, group, odd << (4 - level)));
+            sum =
+                oc_add_saturating(sum, harmonic_bytes(bytes, pool_log, group, odd << (4 - level)));
         if (level >= first_level)
             excess |= oc_subtract_saturating(sum, ceilings[level]);
     }
     return oc_nonzero_lanes(excess);
 }
 
-OC_INLINE uint32_t screen_levels(const uint8_t *bytes, uint32_t first, uint32_t end,
-                                 uint32_t first_level, const uint8_t ceilings[OC_SHORT_LEVELS],
-                                 uint32_t *survivors) {
+OC_INLINE uint32_t screen_levels(const uint8_t *bytes, uint32_t pool_log, uint32_t first,
+                                 uint32_t end, uint32_t first_level,
+                                 const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors) {
     oc_byte_vector spread[OC_SHORT_LEVELS];
     for (int level = 0; level < OC_SHORT_LEVELS; level++)
         spread[level] = (oc_byte_vector){0} + ceilings[level];
     for (size_t group = first / 16; group * 16 < end; group += OC_SCREEN_BLOCK / 16) {
         uint32_t found = 0;
         for (uint32_t lane = 0; lane < OC_SCREEN_BLOCK; lane += OC_BYTE_LANES)
-            found |= screen_vector(bytes, group + lane / 16, first_level, spread) << lane;
+            found |= screen_vector(bytes, pool_log, group + lane / 16, first_level, spread) << lane;
         if (found) {
             *survivors = found;
             return (uint32_t)group * 16;
@@ -51,11 +54,21 @@ OC_INLINE uint32_t screen_levels(const uint8_t *bytes, uint32_t first, uint32_t 
 }
 
 /* In three quarters of a spectrum, only the sums of 8 and 16 harmonics count. */
+OC_INLINE uint32_t screen(const uint8_t *bytes, uint32_t pool_log, uint32_t first, uint32_t end,
+                          const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors) {
+    return (ceilings[0] & ceilings[1] & ceilings[2]) == OC_SCREEN_TOP
+               ? screen_levels(bytes, pool_log, first, end, 3, ceilings, survivors)
+               : screen_levels(bytes, pool_log, first, end, 0, ceilings, survivors);
+}
+
 uint32_t oc_screen(const uint8_t *bytes, uint32_t first, uint32_t end,
                    const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors) {
-    return (ceilings[0] & ceilings[1] & ceilings[2]) == OC_SCREEN_TOP
-               ? screen_levels(bytes, first, end, 3, ceilings, survivors)
-               : screen_levels(bytes, first, end, 0, ceilings, survivors);
+    return screen(bytes, 0, first, end, ceilings, survivors);
+}
+
+uint32_t oc_screen_pooled(const uint8_t *bytes, uint32_t first, uint32_t end,
+                          const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors) {
+    return screen(bytes, 1, first, end, ceilings, survivors);
 }
 
 /* For the highest bins from `first_lane` on within the block that starts at 64 * `block`. */

@@ -18,5 +18,6 @@ const oc_cpu_kernels OC_FOR_SIMD(oc_kernels) = {
     .quantise = oc_quantise,
     .transpose_bytes = oc_transpose_bytes,
     .screen = oc_screen,
+    .screen_pooled = oc_screen_pooled,
     .screen_long_sums = oc_screen_long_sums,
 };

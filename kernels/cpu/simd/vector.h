@@ -41,9 +41,12 @@ enum { OC_LANES = 1 << OC_LANES_LOG };
 #define oc_transform_columns OC_FOR_SIMD(oc_transform_columns)
 #define oc_transform_row OC_FOR_SIMD(oc_transform_row)
 #define oc_quantise_row OC_FOR_SIMD(oc_quantise_row)
+#define oc_fill_outer_rows OC_FOR_SIMD(oc_fill_outer_rows)
+#define oc_interpolate_rows OC_FOR_SIMD(oc_interpolate_rows)
 #define oc_quantise OC_FOR_SIMD(oc_quantise)
 #define oc_transpose_bytes OC_FOR_SIMD(oc_transpose_bytes)
 #define oc_screen OC_FOR_SIMD(oc_screen)
+#define oc_screen_pooled OC_FOR_SIMD(oc_screen_pooled)
 #define oc_screen_long_sums OC_FOR_SIMD(oc_screen_long_sums)
 
 /* kernels.h describes these. */
@@ -55,11 +58,13 @@ oc_row_range oc_transform_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scra
                               oc_row_bytes bytes);
 oc_row_range oc_quantise_row(const oc_cpu_plan *plan, uint32_t row, oc_cpu_scratch *scratch,
                              oc_row_bytes bytes);
+void oc_fill_outer_rows(const oc_cpu_plan *plan, oc_cpu_scratch *scratch);
+float oc_interpolate_rows(const oc_cpu_plan *plan, uint32_t first_row, oc_cpu_scratch *scratch,
+                          oc_row_bytes bytes);
 void oc_quantise(const float *powers, uint32_t count, float scale, uint8_t *bytes);
 void oc_transpose_bytes(const uint8_t *tile, uint32_t line_count, uint32_t column_count,
                         const uint32_t *offsets, uint32_t limit, uint8_t *bytes);
-uint32_t oc_screen(const uint8_t *bytes, uint32_t first, uint32_t end,
-                   const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors);
+oc_screen_function oc_screen, oc_screen_pooled;
 uint32_t oc_screen_long_sums(const uint8_t *bytes, uint32_t first, uint32_t end,
                              const uint32_t cuts[2], uint64_t *survivors);
 

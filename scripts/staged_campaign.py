@@ -201,8 +201,7 @@ def main() -> None:
     order = parse_arguments()
     order.folder.mkdir(parents=True, exist_ok=True)
     if not (order.folder / "exhaustive.bank").exists():
-        noise = noise_of(order, np.random.default_rng(0))
-        length = "--tobs", len(noise.steps) * noise.sample_s
+        length = "--tobs", noise_of(order, np.random.default_rng(0)).live_span_s[1]
         Workspace(BIN, order.folder).run(
             "orbitcomb-tool", "bank", *binaries_of(order).options, *length, "-o", "exhaustive.bank"
         )

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t count, repeat_count;
     float levels[MOST_PROBES], quanta[MOST_PROBES], ranges[MOST_PROBES], floor_shares[MOST_PROBES];
     float offsets[MOST_PROBES * OC_MOST_BLOCK_SAMPLES]; /* from the level of their block */
-    float jitters[MOST_PROBES];
+    float jitters[MOST_PROBES], tail_jitters[MOST_PROBES];
 } probes;
 
 oc_extremes oc_extremes_of(const float *values, uint32_t count) {
@@ -66,6 +66,7 @@ static bool add_probe(probes *taken, const float *block, uint32_t count) {
     for (uint32_t n = 1; n < count; n++)
         offsets[n - 1] = fabsf(block[n] - block[n - 1]);
     taken->jitters[taken->count] = oc_quantile_of(offsets, count - 1, 0.5);
+    taken->tail_jitters[taken->count] = oc_quantile_of(offsets, count - 1, 0.9);
     memcpy(offsets, block, count * sizeof *block);
     const float level = oc_quantile_of(offsets, count, 0.5);
     for (uint32_t n = 0; n < count; n++)
@@ -111,6 +112,7 @@ static void sum_up(const oc_real_samples *real, probes *taken, oc_noise *noise) 
     noise->quantum = oc_quantile_of(taken->quanta, taken->count, 0.5);
     noise->sigma = scatter_of(taken->offsets, sample_count, noise->quantum);
     noise->jitter = oc_quantile_of(taken->jitters, taken->count, 0.5);
+    noise->tail_jitter = oc_quantile_of(taken->tail_jitters, taken->count, 0.5);
     noise->repeat_share = (double)taken->repeat_count / sample_count;
     noise->block_range = oc_quantile_of(taken->ranges, taken->count, 0.5);
     noise->is_sparse =

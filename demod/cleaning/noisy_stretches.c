@@ -17,8 +17,10 @@ static bool is_noisy(const float *block, float far) {
     return far_count > least_far_share * BLOCK_SAMPLES;
 }
 
+/* Once a baseline is taken from coarse samples, their quantum no longer shows, and most neighbours
+ * are far closer than the noise makes the rest. Gaussian noise keeps to the first bound. */
 float oc_far_difference(const oc_noise *noise) {
-    return (float)(far_jitters * noise->jitter + 2 * noise->quantum);
+    return (float)fmax(far_jitters * noise->jitter + 2 * noise->quantum, 1.1 * noise->tail_jitter);
 }
 
 bool oc_may_be_noisy(const float *far_counts, uint32_t block_count) {

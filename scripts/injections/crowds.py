@@ -14,6 +14,7 @@ SOLAR_MASS_S, PULSAR_SUNS = 4.925490947e-6, 1.2
 HARMONICS, PROFILE_BINS = np.arange(1, 65), 4096
 # A bank keeps the harmonics up to about this multiple of the frequency that it is made for.
 KEPT_OVER_BANK_FREQUENCY = 3
+STRETCH_S = 4
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,19 @@ def sum_for(significance: float, harmonics: int) -> float:
     return low
 
 
+def noise_powers(series: Series) -> Reals:
+    """The mean power of the live samples' transform, from 0 Hz to the Nyquist frequency. The median
+    of many stretches leaves out the steps and dropouts, which a search cleans away."""
+    length = 1 << round(math.log2(STRETCH_S / series.sample_s))
+    whole = len(series.steps) // length * length
+    is_live = series.is_live[:whole].reshape(-1, length).all(axis=1)
+    stretches, window = series.steps[:whole].reshape(-1, length)[is_live], np.hanning(length)
+    powers = abs(np.fft.rfft((stretches - stretches.mean(axis=1, keepdims=True)) * window)) ** 2
+    return np.asarray(
+        np.median(powers, axis=0) * series.is_live.sum() / (window @ window) / math.log(2)
+    )
+
+
 def profile(
     hz: float, pulse: str, significance: float, most_hz: float, powers: Reals, series: Series
 ) -> Reals:
@@ -68,8 +82,8 @@ def profile(
     width_turns = DUTY_CYCLES[pulse] / math.sqrt(8 * math.log(2))
     lines = np.exp(-2 * (math.pi * width_turns * harmonics) ** 2)
     bins = (harmonics * hz * 2 * series.sample_s * len(powers)).astype(int)
-    levels = [np.median(powers[max(k // 2, k - 500) : k + min(k // 2, 500)]) for k in bins]
-    line_powers = (lines * series.is_live.sum() * series.white_sigma_steps) ** 2 * math.log(2)
+    levels = [powers[k - min(k // 4, 50) : k + min(k // 4, 50) + 1].mean() for k in bins]
+    line_powers = (lines * series.is_live.sum() * series.white_sigma_steps) ** 2
     sums = np.cumsum(line_powers / levels)
     kept_hz = KEPT_OVER_BANK_FREQUENCY * most_hz
     counts = [h for h in (1, 2, 4, 8, 16) if h <= len(harmonics) and h * hz <= kept_hz]
@@ -86,11 +100,10 @@ def make_crowd(
     chance: np.random.Generator,
 ) -> tuple[Reals, list[Injection]]:
     """Gives the sum of the signals, in standard deviations of the white noise, and their list."""
-    steps = series.steps.astype(float)
-    powers = abs(np.fft.rfft((steps - steps[series.is_live].mean()) * series.is_live)) ** 2
+    powers = noise_powers(series)
     first, last = (round(time_s / series.sample_s) for time_s in series.live_span_s)
     live_knots = np.arange(first, last, orbits.KNOT_SAMPLES)
-    signal, injections = np.zeros(len(steps), np.float32), []
+    signal, injections = np.zeros(len(series.steps), np.float32), []
     for band, low_hz in enumerate(edge for edge in BAND_EDGES_HZ[:-1] if edge < binaries.most_hz):
         ratio = min(BAND_EDGES_HZ[band + 1], binaries.most_hz) / low_hz
         first_pulse = int(chance.integers(len(DUTY_CYCLES)))

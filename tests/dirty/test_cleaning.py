@@ -99,6 +99,13 @@ class Faults(DirtyCase):
         found = self.search_one(changed(FAST + 235, CHANCE.random(COUNT) < 1 / 7, 0))
         self.assert_first(found, 37.3, 17)
 
+    def test_coarse_samples_less_their_baseline_are_no_bursts_of_noise(self):
+        baseline = 2 * np.sin(TIMES_S / 20)
+        coarse = np.rint(0.33 * FAST + baseline) - baseline
+        found = self.search_one(coarse)
+        self.assertNotIn("of noise", found.header["Cleaning"])
+        self.assert_first(found, 37.3, 15)
+
     def test_faults_in_steep_noise(self):
         clean = steep(1) + pulsar(5.37, 16, 0.05)
         dirty = changed(clean + 2000 + 50 * (TIMES_S > 30), slice(100000, 104000), 0)

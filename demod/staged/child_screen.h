@@ -1,13 +1,25 @@
 /* Lets a GPU do the bulk of the follow-up. Nearly all of that work is the first step, which most
  * survivors fail. So the GPU sums every child of that step, and the CPU then follows only the
- * survivors that have a child near or above the threshold, exactly as it would have without it. */
+ * children that are near or above the threshold, exactly as it would have without it. */
 #ifndef OC_CHILD_SCREEN_H
 #define OC_CHILD_SCREEN_H
 
 #include "demod/staged/follower.h"
+#include "demod/staged/survivors.h"
 
 /* The most in one call. This keeps a launch short on a slow card. */
-enum { OC_MOST_SCREENED_PARENTS = 1 << 13, OC_MOST_SCREENED_CHILDREN = 1 << 19 };
+enum {
+    OC_MOST_SCREENED_PARENTS = 1 << 15,
+    OC_MOST_SCREENED_CHILDREN = 1 << 19,
+    OC_MOST_SCREENED_POWERS = 1 << 20
+};
+
+typedef struct {
+    oc_screened_step step;
+    const oc_screened_parent *parents;
+    const oc_screened_child *children;
+    uint32_t parent_count, child_count, power_count;
+} oc_screen_call;
 
 /* A device that sums children. Each kind extends it, as the first member of its own state. */
 typedef struct oc_child_screen oc_child_screen;
@@ -15,10 +27,8 @@ struct oc_child_screen {
     /* Takes the follower's spectra, planes and rotations. */
     oc_status (*load)(oc_child_screen *screen, const oc_follower *follower);
     /* Gives each child's largest power over the offsets of its frequency, in the spectra's units.
-     */
-    oc_status (*run)(oc_child_screen *screen, oc_screened_step step,
-                     const oc_screened_parent *parents, uint32_t parent_count,
-                     const oc_screened_child *children, uint32_t child_count, float *powers);
+     * They are valid until the next call. */
+    oc_status (*run)(oc_child_screen *screen, const oc_screen_call *call, const float **powers);
     void (*close)(oc_child_screen *screen);
 };
 
@@ -33,10 +43,9 @@ typedef struct {
  * hundredth. It is taken to err by at most this share. */
 static const float oc_screen_margin = 0.04f;
 
-/* Gives the sum of each survivor's best child in the first step, or infinity if its children are
- * too many. They are all of one half. It fails with OC_ERROR_DEVICE_WRONG if a sum that it checks
- * differs from the CPU's. */
-oc_status oc_screen_survivors(oc_screening screening, const oc_staged_signal *survivors,
-                              uint32_t count, float *first_sums);
+/* The survivors are all of one round, and `signals` are the same in the follower's terms. It fails
+ * with OC_ERROR_DEVICE_WRONG if a sum that it checks differs from the CPU's. */
+oc_status oc_screen_survivors(oc_screening screening, const oc_survivors *survivors,
+                              const oc_staged_signal *signals, oc_promising_children *promising);
 
 #endif

@@ -1,17 +1,22 @@
 #include "demod/staged/follow_up.h"
 
 #include "demod/candidates/significance.h"
+#include "demod/integers.h"
 #include "demod/method.h"
 #include "wrappers/os/memory.h"
 #include "wrappers/os/threads.h"
 
 #include <stdlib.h>
 
+/* Few screened survivors need any work, and threads would queue for them one by one. */
+enum { SCREENED_CHUNK = 32 };
+
 typedef struct {
     const oc_follow_up *follow_up;
     oc_survivor *survivors;
-    uint32_t count;
-    oc_staged_signal *signals; /* the survivors, and then their descendants */
+    uint32_t count, chunk_count;      /* a thread takes the second at a time */
+    oc_staged_signal *signals;        /* the survivors, and then their descendants */
+    oc_promising_children *promising; /* NULL without a screen */
 } round_work;
 
 static oc_staged_signal signal_of(const oc_follow_up *follow_up, const oc_survivor *survivor) {
@@ -47,10 +52,10 @@ static void set_witnesses(const round_work *work, const oc_batch *round, float f
 }
 
 /* Leaves to the CPU the survivors that may pass their first step or be a witness. */
-static void drop_failures(const round_work *work, const float *screened, const oc_batch *round) {
+static void drop_failures(const round_work *work, const oc_batch *round) {
     const oc_thresholds *thresholds = &work->follow_up->follower->step_thresholds[1];
     for (uint32_t index = 0; index < work->count; index++)
-        work->survivors[index].first_sum = screened[index];
+        work->survivors[index].first_sum = work->promising[index].best_sum;
     if (round)
         set_witnesses(work, round, 1 - oc_screen_margin);
     for (uint32_t index = 0; index < work->count; index++) {
@@ -62,40 +67,45 @@ static void drop_failures(const round_work *work, const float *screened, const o
     }
 }
 
-static oc_status screen(const round_work *work, const oc_batch *round) {
+static oc_status screen(round_work *work, const oc_batch *round) {
     const oc_follow_up *with = work->follow_up;
-    float *screened;
-    OC_NEW(screened, work->count);
-    const oc_status status = oc_screen_survivors(
+    OC_NEW(work->promising, work->count);
+    OC_TRY(oc_screen_survivors(
         (oc_screening){with->screen, with->follower, with->thread_count, with->frames},
-        work->signals, work->count, screened);
-    if (status == OC_OK)
-        drop_failures(work, screened, round);
-    free(screened);
-    return status;
+        &(oc_survivors){work->survivors, work->count}, work->signals, work->promising));
+    drop_failures(work, round);
+    return OC_OK;
 }
 
-static void follow_one(void *context, unsigned thread, uint32_t index) {
+static void follow_some(void *context, unsigned thread, uint32_t chunk) {
     const round_work *work = context;
-    const oc_staged_signal survivor = work->signals[index];
-    if (survivor.sum > 0)
-        work->signals[index] =
-            oc_follow_survivor(work->follow_up->follower, &survivor,
-                               &work->follow_up->frames[thread], &work->survivors[index].first_sum);
+    const uint32_t end = oc_min_u32(work->count, (chunk + 1) * work->chunk_count);
+    for (uint32_t index = chunk * work->chunk_count; index < end; index++) {
+        const oc_staged_signal survivor = work->signals[index];
+        if (survivor.sum > 0)
+            work->signals[index] = oc_follow_survivor(
+                work->follow_up->follower, &survivor,
+                work->promising ? work->promising + index : NULL, &work->follow_up->frames[thread],
+                &work->survivors[index].first_sum);
+    }
 }
 
 oc_status oc_follow_all(const oc_follow_up *follow_up, const oc_survivors *survivors,
                         const oc_batch *round, oc_staged_signal **outcomes) {
     OC_NEW(*outcomes, survivors->count);
-    round_work work = {follow_up, survivors->items, survivors->count, *outcomes};
+    round_work work = {follow_up, survivors->items, survivors->count,
+                       follow_up->screen ? SCREENED_CHUNK : 1, *outcomes};
     const oc_batch *witnessed = round && round->witnesses ? round : NULL;
     for (uint32_t index = 0; index < work.count; index++)
         work.signals[index] = signal_of(follow_up, &work.survivors[index]);
-    if (follow_up->screen)
-        OC_TRY(screen(&work, witnessed));
-    OC_TRY(oc_poll(follow_up->after_screen));
-    oc_parallel_for(follow_up->thread_count, work.count, follow_one, &work);
-    if (witnessed)
+    oc_status status = follow_up->screen ? screen(&work, witnessed) : OC_OK;
+    if (status == OC_OK)
+        status = oc_poll(follow_up->after_screen);
+    if (status == OC_OK)
+        oc_parallel_for(follow_up->thread_count, oc_divide_up(work.count, work.chunk_count),
+                        follow_some, &work);
+    if (status == OC_OK && witnessed)
         set_witnesses(&work, witnessed, 1);
-    return OC_OK;
+    free(work.promising);
+    return status;
 }

@@ -6,7 +6,7 @@
 
 /* The values here were chosen with scripts/staged_campaign.py. A radius is the distance at which a
  * bank's template still covers a signal. */
-enum { KEPT_CHILDREN = 4 };
+enum { KEPT_CHILDREN = 4, CLASSES_IN_OCTAVE = 6 };
 
 /* The offsets of the frequency are so many cycles apart over a range, at the effective harmonic. */
 static const double offset_cycles = 0.3;
@@ -105,10 +105,15 @@ oc_track_parent oc_track_parent_of(const oc_follower *follower, const oc_staged_
                              follower->ranges[signal->half][step].range};
 }
 
+int32_t oc_frequency_class(const oc_staging *staging, const oc_staged_signal *survivor) {
+    return (int32_t)lround(CLASSES_IN_OCTAVE *
+                           log2(oc_effective_hz(survivor) / staging->binaries.frequency_hz));
+}
+
 static oc_child_choice choice_for_step(const oc_staging *staging, const oc_staged_signal *survivor,
                                        uint32_t step) {
-    const double own_hz = oc_effective_hz(survivor),
-                 ratio = own_hz / staging->binaries.frequency_hz;
+    const double ratio = exp2((double)oc_frequency_class(staging, survivor) / CLASSES_IN_OCTAVE),
+                 own_hz = ratio * staging->binaries.frequency_hz;
     const double radius_s = oc_radius_s_at(
         staging, fmin(own_hz, finest_over_bank_frequency * staging->binaries.frequency_hz));
     const double parent_radii = fmax(least_parent_radii, most_parent_radii * fmin(1, ratio));
@@ -163,16 +168,45 @@ static void keep_if_good(oc_brood *self, const double weights[2], const oc_block
         kept->threshold = kept->items[kept->count - 1].sum;
 }
 
+typedef struct {
+    oc_brood *brood;
+    const oc_promising_children *promising;
+    uint32_t visited_count, tried_count;
+} child_filter;
+
+static void try_if_promising(void *context, uint32_t plane, const double weights[2]) {
+    child_filter *self = context;
+    const uint32_t number = self->visited_count++;
+    if (self->tried_count < self->promising->count &&
+        self->promising->numbers[self->tried_count] == number) {
+        self->tried_count++;
+        oc_try_child(self->brood, plane, weights);
+    }
+}
+
+static void try_children(oc_brood *brood, oc_child_choice choice,
+                         const oc_promising_children *promising) {
+    if (!promising || promising->count > OC_MOST_PROMISING_CHILDREN) {
+        oc_try_children(brood, choice);
+        return;
+    }
+    oc_start_brood(brood, choice);
+    oc_visit_children(brood->follower, brood->parent, choice, try_if_promising,
+                      &(child_filter){brood, promising});
+}
+
 oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
-                                    oc_track_frame *frame, float *first_sum) {
+                                    const oc_promising_children *promising, oc_track_frame *frame,
+                                    float *first_sum) {
     kept_children parents = {{*survivor}, 1};
     for (uint32_t step = 1; step <= OC_STEPS; step++) {
         kept_children kept = {.capacity = step < OC_STEPS ? KEPT_CHILDREN : 1,
                               .threshold = follower->step_thresholds[step].sum[survivor->level]};
         for (uint32_t parent = 0; parent < parents.count; parent++)
-            oc_try_children(&(oc_brood){follower, &parents.items[parent], frame, survivor->level,
-                                        keep_if_good, &kept},
-                            choice_for_step(follower->staging, survivor, step));
+            try_children(&(oc_brood){follower, &parents.items[parent], frame, survivor->level,
+                                     keep_if_good, &kept},
+                         choice_for_step(follower->staging, survivor, step),
+                         step == 1 ? promising : NULL);
         if (step == 1)
             *first_sum = kept.best_sum;
         parents = kept;

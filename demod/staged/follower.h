@@ -32,11 +32,22 @@ oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *sp
                            const oc_track_kernels *kernels, oc_follower *follower);
 void oc_follower_close(oc_follower *follower);
 
+/* What a GPU's screen has found in a survivor's first step. */
+enum { OC_MOST_PROMISING_CHILDREN = 8 };
+typedef struct {
+    float best_sum; /* infinite if the survivor was not screened */
+    /* The children that may pass or be the best, numbered in the order of their visits. If there
+     * are more than fit here, all children count. */
+    uint32_t count, numbers[OC_MOST_PROMISING_CHILDREN];
+} oc_promising_children;
+
 /* Gives the survivor's best descendant over the whole series, or a sum of 0 if all of them fall
  * below the thresholds. `frame` is room for one thread's work. `*first_sum` is that of its best
- * child in the first step, whether that passes or not. */
+ * child in the first step, whether that passes or not. `promising` may be NULL, and only saves
+ * time. */
 oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
-                                    oc_track_frame *frame, float *first_sum);
+                                    const oc_promising_children *promising, oc_track_frame *frame,
+                                    float *first_sum);
 
 /* Puts a signal into a list that is sorted by falling sums. If that is full, its last one goes. */
 void oc_insert_signal(const oc_staged_signal *signal, oc_staged_signal *items, uint32_t capacity,
@@ -45,6 +56,10 @@ void oc_insert_signal(const oc_staged_signal *signal, oc_staged_signal *items, u
 static inline double oc_effective_hz(const oc_staged_signal *signal) {
     return signal->spin_hz * oc_effective_harmonic(signal->level);
 }
+
+/* The effective frequency over -f, in sixths of an octave. A template's survivors have the same
+ * children if this is the same. */
+int32_t oc_frequency_class(const oc_staging *staging, const oc_staged_signal *survivor);
 
 double oc_signal_significance(const oc_staged_signal *signal);
 

@@ -37,10 +37,13 @@ typedef struct {
      * unit is 2^-32 turns. */
     uint32_t first_phase, phase_step;
     uint32_t harmonics;
+    /* Parents share their children, but each has its own powers for them. Those of the next parent
+     * follow. */
+    uint32_t first_child, first_power;
 } oc_screened_parent;
 
 typedef struct {
-    uint32_t parent, plane;
+    uint32_t plane;
     float weights[2];
     float start_delay_s; /* when the half's clock starts */
 } oc_screened_child;

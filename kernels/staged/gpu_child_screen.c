@@ -47,34 +47,32 @@ static oc_status load(oc_child_screen *base, const oc_follower *follower) {
     return upload_table(self, ROTATIONS, follower->rotations, sizeof follower->rotations);
 }
 
-static oc_status launch(gpu_screen *self, oc_screened_step step, uint32_t child_count) {
-    oc_gpu_argument arguments[BUFFER_COUNT + 2] = {{&step, sizeof step},
-                                                   {&child_count, sizeof child_count}};
+static oc_status launch(gpu_screen *self, oc_screen_call call) {
+    oc_gpu_argument arguments[BUFFER_COUNT + 3] = {{&call.step, sizeof call.step},
+                                                   {&call.parent_count, sizeof call.parent_count},
+                                                   {&call.power_count, sizeof call.power_count}};
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++)
-        arguments[2 + buffer] = (oc_gpu_argument){&self->buffers[buffer], sizeof(oc_gpu_buffer)};
-    const oc_gpu_grid grid = {oc_divide_up(child_count, OC_CHILD_SCREEN_THREADS), 1,
+        arguments[3 + buffer] = (oc_gpu_argument){&self->buffers[buffer], sizeof(oc_gpu_buffer)};
+    const oc_gpu_grid grid = {oc_divide_up(call.power_count, OC_CHILD_SCREEN_THREADS), 1,
                               OC_CHILD_SCREEN_THREADS};
     return self->gpu->api->launch(self->gpu, self->kernel, grid, arguments, OC_COUNT_OF(arguments));
 }
 
-static oc_status run(oc_child_screen *base, oc_screened_step step,
-                     const oc_screened_parent *parents, uint32_t parent_count,
-                     const oc_screened_child *children, uint32_t child_count, float *powers) {
+static oc_status run(oc_child_screen *base, const oc_screen_call *call, const float **powers) {
     gpu_screen *self = (gpu_screen *)base;
     oc_gpu *gpu = self->gpu;
-    const size_t power_bytes = child_count * sizeof *powers;
-    oc_status status =
-        gpu->api->write(gpu, self->buffers[PARENTS], 0, parents, parent_count * sizeof *parents);
+    oc_status status = gpu->api->write(gpu, self->buffers[PARENTS], 0, call->parents,
+                                       call->parent_count * sizeof *call->parents);
     if (status == OC_OK)
-        status = gpu->api->write(gpu, self->buffers[CHILDREN], 0, children,
-                                 child_count * sizeof *children);
+        status = gpu->api->write(gpu, self->buffers[CHILDREN], 0, call->children,
+                                 call->child_count * sizeof *call->children);
     if (status == OC_OK)
-        status = launch(self, step, child_count);
+        status = launch(self, *call);
     if (status == OC_OK)
-        status = gpu->api->read(gpu, self->buffers[POWERS], self->fetched.data, power_bytes);
-    OC_TRY(finish(self, status));
-    memcpy(powers, self->fetched.data, power_bytes);
-    return OC_OK;
+        status = gpu->api->read(gpu, self->buffers[POWERS], self->fetched.data,
+                                call->power_count * sizeof **powers);
+    *powers = self->fetched.data;
+    return finish(self, status);
 }
 
 static void close_screen(oc_child_screen *base) {
@@ -115,7 +113,7 @@ oc_status oc_open_gpu_child_screen(const oc_engine *engine, oc_child_screen **sc
     if (!self->kernel)
         return OC_FAIL(OC_ERROR_DEVICE_LIMIT, "%s cannot run the kernel oc_screen_children: %s",
                        self->gpu->device.name, oc_error_message());
-    const size_t power_bytes = OC_MOST_SCREENED_CHILDREN * sizeof(float);
+    const size_t power_bytes = OC_MOST_SCREENED_POWERS * sizeof(float);
     OC_TRY(api->allocate(self->gpu, OC_MOST_SCREENED_PARENTS * sizeof(oc_screened_parent),
                          &self->buffers[PARENTS]));
     OC_TRY(api->allocate(self->gpu, OC_MOST_SCREENED_CHILDREN * sizeof(oc_screened_child),

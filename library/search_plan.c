@@ -6,6 +6,7 @@
 #include "formats/lists/bank_file.h"
 #include "formats/lists/zap_file.h"
 #include "formats/results/search_hash.h"
+#include "library/durations.h"
 #include "library/head_start.h"
 #include "library/slow_lengths.h"
 #include "wrappers/log.h"
@@ -192,14 +193,21 @@ static oc_status read_half_bank(const oc_request *request, oc_bank *bank) {
     return OC_OK;
 }
 
+/* No device is open yet. A program can forecast the time on its own device once it has begun. */
 static oc_status announce_stages(const oc_staging *staging) {
+    const double core_seconds_per_point = 1.4e-9; /* of a template's FFT, on a server's core */
     double speed_up;
     OC_TRY(oc_estimate_staged_speed_up(&staging->binaries, &speed_up));
+    const double exhaustive_s =
+        core_seconds_per_point * staging->sizes.fft_length * staging->exhaustive_template_count;
+    const oc_duration staged = oc_duration_of(exhaustive_s / speed_up),
+                      exhaustive = oc_duration_of(exhaustive_s);
     oc_log(OC_LOG_INFO,
            "Searching in stages, in place of roughly %.0f templates; that should find about %.0f%% "
-           "of their pulsars, at roughly %g times their speed",
+           "of their pulsars, and take one CPU core roughly %g %s instead of %g %s",
            staging->exhaustive_template_count, 100 * oc_expected_share(staging),
-           oc_round_to_digits(speed_up, 1));
+           oc_round_to_digits(staged.amount, 1), staged.unit,
+           oc_round_to_digits(exhaustive.amount, 1), exhaustive.unit);
     return OC_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "app/search/forecast.h"
 
+#include "library/durations.h"
 #include "wrappers/log.h"
 
 static const double least_timed_seconds = 0.5;
@@ -45,14 +46,7 @@ bool oc_forecast_update(oc_forecast *forecast, const oc_progress *progress, doub
 }
 
 void oc_forecast_log(const oc_forecast *forecast) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"s", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 86400}};
-    size_t unit = 0;
-    while (unit + 1 < OC_COUNT_OF(units) && forecast->total_seconds >= 2 * units[unit + 1].seconds)
-        unit++;
-    const double amount = fmax(0.1, forecast->total_seconds / units[unit].seconds);
+    const oc_duration time = oc_duration_of(fmax(0.1, forecast->total_seconds));
     oc_log(OC_LOG_INFO, "Searching %.0f template%s takes about %.*f %s", forecast->template_count,
-           oc_plural(forecast->template_count), amount < 10, amount, units[unit].name);
+           oc_plural(forecast->template_count), time.amount < 10, time.amount, time.unit);
 }

@@ -56,6 +56,10 @@ class Sensitivity(StagedCase):
         for loss, share in ((0.05, 95), (0.4, 93)):
             messages = self.search(*STAGED_JERKS, "--staged-loss", loss, "-z").stderr
             self.assertIn(f"should find about {share}%", messages)
+            staged_s, exhaustive_s = re.search(
+                r"roughly (\S+) s instead of (\S+) s", messages
+            ).groups()
+            self.assertLess(3 * float(staged_s), float(exhaustive_s))
             counts.append(int(re.search(r"followed (\d+) survivors", messages)[1]))
         self.assertLess(2 * counts[1], counts[0])
 

@@ -38,7 +38,7 @@ void oc_coverage_sampler_close(oc_coverage_sampler *sampler) {
 static bool is_covered(const oc_phase_space *space, const oc_sampling_plan *plan,
                        const oc_probe *probe) {
     for (uint32_t index = 0; index < probe->nearest.count; index++) {
-        const double excess = probe->nearest.distances2[index] / oc_covered_distance2(space) - 1;
+        const double excess = probe->nearest.distances2[index] / space->covered_distance2 - 1;
         if (!plan->is_exact && fabs(excess) > space->request.mismatch / 2)
             return excess < 0;
         double template_vector[OC_MAX_NODES];
@@ -54,7 +54,7 @@ static void try_chunk(void *context, unsigned thread, uint32_t chunk) {
     (void)thread;
     const block *self = context;
     const oc_phase_space *space = &self->sampler->space;
-    const double covered2 = oc_covered_distance2(space);
+    const double covered2 = space->covered_distance2;
     const uint32_t end = oc_min_u32((chunk + 1) * CHUNK_PROBES, self->probe_count);
     for (uint32_t index = chunk * CHUNK_PROBES; index < end; index++) {
         oc_probe *probe = &self->sampler->probes[index];

@@ -134,7 +134,7 @@ static void close_placer(placer *self) {
  * more of the orbit's five dimensions, so each halving that is left adds a little to the slope. */
 static oc_status extrapolate(placer *self, double *template_count) {
     const oc_bank_request *request = &self->space.request;
-    const double radius_rad = sqrt(oc_covered_distance2(&self->space));
+    const double radius_rad = sqrt(self->space.covered_distance2);
     const double widest_rad =
         2 * M_PI * request->frequency_hz * oc_most_radius_lt_s(request, request->most_period_s);
     int halvings = (int)fmax(0, log2(widest_rad / radius_rad)) + 1;
@@ -166,7 +166,7 @@ oc_status oc_design_ellipse_bank(const oc_bank_request *request, oc_poller polle
     placer *self = NULL;
     oc_status status = open_placer(request, &self);
     if (status == OC_OK)
-        status = place(self, sqrt(oc_covered_distance2(&self->space)), poller);
+        status = place(self, sqrt(self->space.covered_distance2), poller);
     if (status == OC_OK)
         status = oc_bank_append(bank, self->bank.templates, self->bank.count);
     close_placer(self);

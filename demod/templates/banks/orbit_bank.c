@@ -15,7 +15,7 @@ oc_status oc_estimate_unlimited_orbit_bank(const oc_bank_request *request, doubl
     oc_priors priors;
     OC_TRY(oc_phase_space_make(request, &space));
     oc_priors_make(&space, &priors);
-    const double radius = sqrt(oc_covered_distance2(&space));
+    const double radius = sqrt(space.covered_distance2);
     /* The factors are fitted to banks that are solid, flat and thread-like, at a coverage of 0.9.
      */
     const double solid = 1.2 * priors.volume / (4 * M_PI / 3 * pow(radius, 3));

@@ -45,7 +45,7 @@ oc_orbit oc_fit_orbit(const oc_phase_space *space, const double *vector, const o
     fit best = fit_at(space, vector, oc_sweep_rad(space, start->period_s));
     /* A phase vector moves by less than its own length for each radian of sweep. */
     const double length = sqrt(oc_vector_dot(space, vector, vector));
-    double step_rad = fmin(best.sweep_rad / 4, sqrt(oc_covered_distance2(space)) / (1 + length));
+    double step_rad = fmin(best.sweep_rad / 4, sqrt(space->covered_distance2) / (1 + length));
     for (int trial = 0; trial < 8; trial++) {
         const fit next =
             fit_at(space, vector, fmax(least_rad, fmin(most_rad, best.sweep_rad + step_rad)));

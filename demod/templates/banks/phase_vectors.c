@@ -4,6 +4,7 @@
 
 oc_status oc_phase_space_make(const oc_bank_request *request, oc_phase_space *space) {
     space->request = *request;
+    space->covered_distance2 = -log1p(-request->mismatch);
     /* Enough for the third harmonic of the quickest orbit, which the exact mismatch holds. */
     const double periastron_factor = pow(1 - request->most_eccentricity, -1.5);
     const double sweep_rad = periastron_factor * oc_sweep_rad(space, request->least_period_s);

@@ -14,7 +14,8 @@
 enum { OC_MAX_NODES = 656 };
 
 typedef struct {
-    oc_bank_request request; /* complete */
+    oc_bank_request request;  /* complete */
+    double covered_distance2; /* the variance of phase that loses about the requested mismatch */
     uint32_t node_count;
     double nodes[OC_MAX_NODES], root_weights[OC_MAX_NODES];
 } oc_phase_space;
@@ -28,11 +29,6 @@ static inline double oc_sweep_rad(const oc_phase_space *space, double period_s) 
 
 /* The amplitude in phase of the widest orbit. */
 double oc_most_amplitude_rad(const oc_phase_space *space, double sweep_rad);
-
-/* The variance of phase that loses about the requested mismatch. */
-static inline double oc_covered_distance2(const oc_phase_space *space) {
-    return -log1p(-space->request.mismatch);
-}
 
 double oc_vector_dot(const oc_phase_space *space, const double *first, const double *second);
 

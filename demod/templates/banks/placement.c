@@ -56,7 +56,7 @@ static void record_probe(void *context, const oc_probe *probe) {
     oc_placement *self = context;
     const oc_phase_space *space = &self->sampler->space;
     const oc_nearest *nearest = &probe->nearest;
-    const double covered2 = oc_covered_distance2(space);
+    const double covered2 = space->covered_distance2;
     const double excess = nearest->count > 0 ? nearest->distances2[0] / covered2 - 1 : 1;
     /* A new template gains most in a deep hole. */
     if (!probe->is_covered && self->hole_count < self->most_holes &&

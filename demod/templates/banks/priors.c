@@ -71,8 +71,14 @@ static double draw_metric_angle(const oc_priors *priors, size_t cell, gsl_rng *g
     const double even_turn = priors->even_turns[cell], odd_turn = priors->odd_turns[cell];
     for (;;) {
         const double angle_rad = gsl_ran_flat(generator, 0, 2 * M_PI);
-        if (gsl_rng_uniform(generator) * fmax(even_turn, odd_turn) <=
-            hypot(even_turn * sin(angle_rad), odd_turn * cos(angle_rad)))
+        const double height = gsl_rng_uniform(generator) * fmax(even_turn, odd_turn);
+        /* No thread can share this work, so single precision decides all but the close cases. */
+        const double sine = sinf((float)angle_rad), even2 = even_turn * even_turn,
+                     odd2 = odd_turn * odd_turn;
+        const double excess = height * height - odd2 - (even2 - odd2) * sine * sine;
+        if (fabs(excess) > 1e-5 * (even2 + odd2)
+                ? excess < 0
+                : height <= hypot(even_turn * sin(angle_rad), odd_turn * cos(angle_rad)))
             return angle_rad;
     }
 }

@@ -129,7 +129,8 @@ typedef struct {
 /* For cleaning and whitening on the device. Only the files of preparation/ use it. */
 typedef struct {
     bool has_loaded_program;
-    uint32_t fft_length; /* of the whitening that the buffers are for */
+    bool is_checked, is_distrusted; /* by a comparison of its first series with the host's */
+    uint32_t fft_length;            /* of the whitening that the buffers are for */
     oc_buffer padded_spectrum, spectrum;
     oc_buffer orders, results; /* from the host and for it */
     oc_gpu_pinned host_orders, host_results;

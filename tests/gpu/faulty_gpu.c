@@ -50,6 +50,11 @@ static bool skips_command(void) {
 
 static oc_status write_buffer(oc_gpu *gpu, oc_gpu_buffer to, size_t offset, const void *from,
                               size_t bytes) {
+    if (faults.active == GARBLES_SERIES && bytes == gpu_engine()->buffers.series.bytes) {
+        faults.active = NO_FAULT;
+        OC_TRY(real_api->write(gpu, to, offset, from, bytes));
+        return real_api->write(gpu, to, offset + bytes / 8 * 4, from, bytes / 8 * 4);
+    }
     return skips_command() ? OC_OK : real_api->write(gpu, to, offset, from, bytes);
 }
 

@@ -12,6 +12,7 @@ typedef enum {
     WRONG_SUMS,      /* by 1%, which breaks no invariant */
     WRONG_ESTIMATES, /* of the screen in 16 bits, by 10% */
     LOSES_ESTIMATES,
+    GARBLES_SERIES, /* the next one that is uploaded gets its first half twice */
     LOSES_TICKET,   /* no group of a chain does the first work, so others wait for it in vain */
     SKIPS_ALL,      /* every launch */
     REFUSES_KERNEL, /* the launch of `refused_kernel` */

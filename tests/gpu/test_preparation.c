@@ -184,6 +184,26 @@ TEST(no_command_is_skipped_in_silence) {
     free_task(&task);
 }
 
+TEST(the_host_takes_over_from_a_device_whose_first_series_is_wrong) {
+    oc_task task = noise_task();
+    oc_engine *engine;
+    require_ok(open_faulty_gpu((gpu_faults){GARBLES_SERIES}, &engine));
+    float *whitened = new_array(SAMPLE_COUNT, sizeof *whitened);
+    oc_inspection seen = {new_array(SAMPLE_COUNT, sizeof(float))};
+    require_ok(oc_prepare_series(&task, 1, whitened));
+    for (int load = 0; load < 2; load++) {
+        require_ok(oc_engine_load(engine, &task));
+        assert_int_equal(engine->device_whitened_count, 0);
+        require_ok(engine->backend->inspect(engine, &oc_isolated_template, &seen));
+        require_close("the series", seen.series, whitened, SAMPLE_COUNT, 1e-9);
+    }
+    assert_int_equal(faults.active, NO_FAULT);
+    oc_engine_close(engine);
+    free(whitened);
+    free(seen.series);
+    free_task(&task);
+}
+
 int main(int argc, char **argv) {
     choose_backend(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -195,6 +215,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_host_whitens_a_series_with_a_filtered_band),
         cmocka_unit_test(the_host_does_a_box_that_is_too_wide_for_the_kernel),
         cmocka_unit_test(no_command_is_skipped_in_silence),
+        cmocka_unit_test(the_host_takes_over_from_a_device_whose_first_series_is_wrong),
     };
     return cmocka_run_group_tests(tests, NULL, close_tested_engine);
 }

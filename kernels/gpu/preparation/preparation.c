@@ -3,6 +3,7 @@
 #include "kernels/gpu/preparation/preparation.h"
 
 #include "demod/methods/precise/whitening.h"
+#include "wrappers/log.h"
 #include "wrappers/os/memory.h"
 
 #include <stdlib.h>
@@ -76,14 +77,56 @@ static oc_status clean_and_whiten(oc_gpu_engine *self, const oc_task *task, cons
     return status;
 }
 
+static bool are_alike(const float *found, const float *expected, uint32_t count) {
+    const double tolerance = 0.02; /* which would cost a pulsar under a thousandth of its power */
+    double errors = 0, squares = 0;
+    for (uint32_t n = 0; n < count; n++) {
+        errors += ((double)found[n] - expected[n]) * ((double)found[n] - expected[n]);
+        squares += (double)expected[n] * expected[n];
+    }
+    return errors <= tolerance * tolerance * squares;
+}
+
+/* `room` is for two series. The device gets its own back, since fetching the input may replace it.
+ */
+static oc_status compare_with_host(oc_gpu_engine *self, oc_task task, float *room) {
+    const uint32_t count = task.sizes.sample_count;
+    OC_TRY(oc_gpu_download(self, self->buffers.series, room, count * sizeof *room));
+    OC_TRY(bring_to_host(self, &task));
+    task.record = NULL;
+    OC_TRY(oc_prepare_series(&task, 1, room + count));
+    self->preparation.is_checked = true;
+    if (are_alike(room, room + count, count))
+        return upload(self, room);
+    oc_log(OC_LOG_WARNING, "%s whitens differently from the CPU, which will do that from now on",
+           self->engine.device.name);
+    self->preparation.is_distrusted = true;
+    self->preparation.has_whitened = false;
+    return OC_OK;
+}
+
+/* The other checks of a GPU start from the series that it holds, and so cannot see that it is
+ * wrong.
+ */
+static oc_status check_first_series(oc_gpu_engine *self, const oc_task *task) {
+    float *room;
+    OC_NEW_PAGES(room, 2 * (size_t)task->sizes.sample_count);
+    const oc_status status = compare_with_host(self, *task, room);
+    if (!self->gpu->is_stalled) /* or else a copy may still be under way */
+        oc_free_pages(room);
+    return status;
+}
+
 oc_status oc_gpu_prepare_series(oc_gpu_engine *self, const oc_task *task) {
     oc_sizes sizes;
     OC_TRY(oc_whitening_sizes(task, &sizes));
     OC_TRY(oc_gpu_load_preparation_kernels(self));
     OC_TRY(oc_make_preparation_room(self, sizes.fft_length));
     OC_TRY(start_series(self, task));
-    if (oc_can_whiten_on_device(task, &sizes))
+    if (!self->preparation.is_distrusted && oc_can_whiten_on_device(task, &sizes))
         OC_TRY(clean_and_whiten(self, task, &sizes));
+    if (self->preparation.has_whitened && !self->preparation.is_checked)
+        OC_TRY(check_first_series(self, task));
     self->engine.device_whitened_count += self->preparation.has_whitened;
     if (self->preparation.has_whitened)
         return OC_OK;

@@ -11,7 +11,7 @@ typedef struct {
     double level;           /* the median */
     double sigma;           /* of a sample about the level of its block */
     double jitter;          /* the median distance between neighbours */
-    double tail_jitter;     /* the distance that nine tenths of them keep to */
+    double tail_jitter;     /* the 90th percentile of those distances */
     double spike_reach;     /* from the level, past which a sample is no noise */
     double quantum;         /* the step between values, which is near 0 unless they are integers */
     double repeat_share;    /* of the samples, that equal the one before */

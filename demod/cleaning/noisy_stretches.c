@@ -8,7 +8,7 @@ enum { BLOCK_SAMPLES = OC_MOST_BLOCK_SAMPLES, LEAST_BLOCKS = 3 };
 
 /* Neighbours in Gaussian noise are three times their median distance apart in one case of 23. That
  * rises to a quarter at three times the variance, which is where masking begins to pay. */
-static const double far_jitters = 3, least_far_share = 0.25;
+static const double far_jitters = 3, far_tail_jitters = 1.1, least_far_share = 0.25;
 
 static bool is_noisy(const float *block, float far) {
     uint32_t far_count = 0;
@@ -18,9 +18,11 @@ static bool is_noisy(const float *block, float far) {
 }
 
 /* Once a baseline is taken from coarse samples, their quantum no longer shows, and most neighbours
- * are far closer than the noise makes the rest. Gaussian noise keeps to the first bound. */
+ * are far closer than the noise makes the rest. So a far difference must also exceed nearly all the
+ * usual ones. For Gaussian noise that asks less: 1.8 standard deviations of a difference, not 2. */
 float oc_far_difference(const oc_noise *noise) {
-    return (float)fmax(far_jitters * noise->jitter + 2 * noise->quantum, 1.1 * noise->tail_jitter);
+    return (float)fmax(far_jitters * noise->jitter + 2 * noise->quantum,
+                       far_tail_jitters * noise->tail_jitter);
 }
 
 bool oc_may_be_noisy(const float *far_counts, uint32_t block_count) {

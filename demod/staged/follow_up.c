@@ -14,7 +14,8 @@ enum { SCREENED_CHUNK = 32 };
 typedef struct {
     const oc_follow_up *follow_up;
     oc_survivor *survivors;
-    uint32_t count, chunk_count;      /* a thread takes the second at a time */
+    uint32_t count;
+    uint32_t chunk_length;            /* the survivors that a thread takes at once */
     oc_staged_signal *signals;        /* the survivors, and then their descendants */
     oc_promising_children *promising; /* NULL without a screen */
 } round_work;
@@ -79,8 +80,8 @@ static oc_status screen(round_work *work, const oc_batch *round) {
 
 static void follow_some(void *context, unsigned thread, uint32_t chunk) {
     const round_work *work = context;
-    const uint32_t end = oc_min_u32(work->count, (chunk + 1) * work->chunk_count);
-    for (uint32_t index = chunk * work->chunk_count; index < end; index++) {
+    const uint32_t end = oc_min_u32(work->count, (chunk + 1) * work->chunk_length);
+    for (uint32_t index = chunk * work->chunk_length; index < end; index++) {
         const oc_staged_signal survivor = work->signals[index];
         if (survivor.sum > 0)
             work->signals[index] = oc_follow_survivor(
@@ -102,7 +103,7 @@ oc_status oc_follow_all(const oc_follow_up *follow_up, const oc_survivors *survi
     if (status == OC_OK)
         status = oc_poll(follow_up->after_screen);
     if (status == OC_OK)
-        oc_parallel_for(follow_up->thread_count, oc_divide_up(work.count, work.chunk_count),
+        oc_parallel_for(follow_up->thread_count, oc_divide_up(work.count, work.chunk_length),
                         follow_some, &work);
     if (status == OC_OK && witnessed)
         set_witnesses(&work, witnessed, 1);

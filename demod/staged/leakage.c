@@ -12,6 +12,8 @@ static const double reach_cycles = 2;
 /* No signal follows its track exactly or is quite steady. So the part of a line's amplitude that is
  * clearly more than noise may leak this share of what it would if its phase always suited. */
 static const double stray_share = 0.25, clear_amplitude = 3.5;
+/* A pulse that needs all the harmonics of a sum seldom has this many times their mean in one. */
+static const double most_over_mean_power = 3;
 
 /* The phase and observed frequency of a signal's fundamental in each segment. */
 typedef struct {
@@ -168,4 +170,17 @@ double oc_unexplained_significance(const oc_known_signals *known, const oc_stage
         sum += left * left;
     }
     return oc_uncapped_significance(harmonics, sum);
+}
+
+double oc_significance_as_pulse(const oc_known_signals *known, const oc_staged_signal *signal) {
+    const uint32_t harmonics = 1U << signal->level;
+    if (harmonics <= most_over_mean_power)
+        return oc_signal_significance(signal);
+    signal_track track;
+    trace(known->follower->staging, signal, &track);
+    const double most_power = most_over_mean_power * signal->sum / harmonics;
+    double sum = signal->sum;
+    for (line own = {&track, 1}; own.harmonic <= harmonics; own.harmonic++)
+        sum -= fmax(0, pow(amplitude_of(known, own), 2) - most_power);
+    return oc_uncapped_significance(harmonics, fmax(1, sum));
 }

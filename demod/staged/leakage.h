@@ -17,4 +17,8 @@ oc_status oc_add_known_signal(oc_known_signals *known, const oc_staged_signal *s
 /* The significance that remains once all that the known signals may leak into it is taken away. */
 double oc_unexplained_significance(const oc_known_signals *known, const oc_staged_signal *signal);
 
+/* The significance without what single harmonics have far above the others. A sum that joins the
+ * lines of unrelated signals loses most of it. */
+double oc_significance_as_pulse(const oc_known_signals *known, const oc_staged_signal *signal);
+
 #endif

@@ -135,7 +135,8 @@ static oc_status choose(chooser *self, const oc_staged_signal *finalists, uint32
     for (const oc_staged_signal *signal = finalists; signal < finalists + finalist_count; signal++)
         if (signal->sum > 0)
             self->ranked[self->ranked_count++] = (ranked_signal){
-                oc_signal_significance(signal) - level_handicap * signal->level, signal};
+                oc_significance_as_pulse(self->known, signal) - level_handicap * signal->level,
+                signal};
     qsort(self->ranked, self->ranked_count, sizeof *self->ranked, best_first);
     while (self->done_count < self->ranked_count) {
         OC_TRY(take_next(self));

@@ -11,7 +11,7 @@ oc_margin oc_int16_margin_of(const oc_cpu_spectrum *spectrum, const oc_resamplin
 
 typedef enum { OC_INT16_FITS, OC_INT16_OVERFLOWS, OC_INT16_TOO_COARSE } oc_int16_fit;
 
-/* Computes one template both ways, using `spectrum`, and compares every bin. */
+/* Computes one template both ways, using `spectrum`, and compares every bin and its byte. */
 oc_status oc_int16_try(oc_cpu_spectrum *spectrum, const oc_int16_series *series,
                        const oc_resampling *resampling, oc_int16_fit *fit);
 

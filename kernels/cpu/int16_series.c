@@ -19,7 +19,8 @@ double oc_int16_best_gain(const float *series, uint32_t count, const oc_cpu_plan
         fmax(2U << shape.column_log, (double)(1U << shape.row_log) / plan->passes->lanes);
     const double point_energy = energy / ldexp(1, (int)(shape.row_log + shape.column_log));
     const double full_scale = 32000;
-    const double room = plan->passes->gain_of_levels(2) / plan->passes->series_gain;
+    const double room = plan->passes->gain_of_levels(2) / plan->passes->series_gain /
+                        oc_gain_of_wraps(plan->passes, shape);
     return fmin(room * full_scale / sqrt(3 * line_points * point_energy),
                 full_scale / (2.0 * shape.wrap_count * largest));
 }

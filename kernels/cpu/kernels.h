@@ -35,9 +35,9 @@ typedef oc_row_range oc_row_function(const oc_cpu_plan *plan, uint32_t row, oc_c
 struct oc_cpu_passes {
     uint32_t lanes; /* numbers in a vector */
     size_t sample_bytes;
-    uint32_t (*encode_twiddle)(float value); /* simd/vector.h describes these three */
+    uint32_t (*encode_twiddle)(float value); /* simd/vector.h describes these four */
     float (*gain_of_levels)(uint32_t level_count);
-    float series_gain;
+    float series_gain, wrap_gain;
 
     /* Pass one, from the resampled series to `scratch->rows`. Returns false if a value might have
      * overflowed. `wanted_outputs` is NULL for all rows, or is from oc_cpu_plan_want_row(). */
@@ -55,6 +55,10 @@ struct oc_cpu_passes {
     float (*interpolate_rows)(const oc_cpu_plan *plan, uint32_t first_row, oc_cpu_scratch *scratch,
                               oc_row_bytes bytes);
 };
+
+static inline float oc_gain_of_wraps(const oc_cpu_passes *passes, oc_two_pass_shape shape) {
+    return shape.wrap_count > 1 ? passes->wrap_gain : 1;
+}
 
 typedef uint32_t oc_screen_function(const uint8_t *bytes, uint32_t first, uint32_t end,
                                     const uint8_t ceilings[OC_SHORT_LEVELS], uint32_t *survivors);

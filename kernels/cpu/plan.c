@@ -184,7 +184,7 @@ oc_status oc_cpu_plan_init(oc_two_pass_shape shape, bool interpolates, const oc_
         .spectrum_shape = {.row_log = shape.row_log, .height = shape.height << interpolates},
         .row_stride =
             ((size_t)2 << shape.row_log) + (size_t)10 * OC_CACHE_LINE_BYTES / passes->sample_bytes,
-        .gain = passes->series_gain / passes->gain_of_levels(2) *
+        .gain = oc_gain_of_wraps(passes, shape) * passes->series_gain / passes->gain_of_levels(2) *
                 gain_of_line(passes, shape.column_log) *
                 gain_of_line(passes, shape.row_log - lanes_log) * passes->gain_of_levels(lanes_log),
     };
@@ -229,8 +229,9 @@ bool oc_cpu_plan_wants_row(const oc_cpu_plan *plan, uint32_t row, const uint64_t
 oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) {
     const oc_two_pass_shape shape = plan->shape;
     const uint32_t row_length = 1U << shape.row_log, point_numbers = 2 * plan->passes->lanes;
-    /* A halved shape may have twice as many rows of samples. */
-    const uint32_t filled_rows = 2 * shape.wrap_count << shape.column_log;
+    oc_two_pass_shape halved;
+    const oc_two_pass_shape tallest = oc_cpu_shape_halve(shape, &halved) ? halved : shape;
+    const uint32_t filled_rows = tallest.wrap_count << tallest.column_log;
     OC_TRY(new_numbers(plan, plan->row_count * plan->row_stride, &scratch->rows));
     OC_TRY(new_numbers(plan,
                        oc_strip_stride(filled_rows) * OC_BAND_BYTES / plan->passes->sample_bytes,

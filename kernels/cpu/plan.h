@@ -68,7 +68,8 @@ typedef struct {
     uint32_t run, columns_in_run;
 } oc_row_cursor;
 
-/* One thread's. What is made for single precision also serves for 16 bits. */
+/* One thread's. What is made for single precision also serves for 16 bits, with a halved shape too.
+ */
 typedef struct {
     void *rows, *band, *line;
     oc_row_cursor *cursors;

@@ -49,8 +49,7 @@ void oc_cpu_transform_free(oc_cpu_transform *transform) {
 oc_status oc_cpu_spectrum_init(oc_cpu_transform *transform, oc_cpu_spectrum *spectrum) {
     const oc_sizes *sizes = &transform->sizes;
     *spectrum = (oc_cpu_spectrum){.transform = transform};
-    OC_NEW_PAGES(spectrum->bytes,
-                 sizes->band.harmonic_end + OC_TILE_LINES + 2 * OC_LONG_SCREEN_BLOCK);
+    OC_NEW_PAGES(spectrum->bytes, oc_screening_byte_count(transform));
     if (transform->is_two_pass) {
         OC_NEW(spectrum->wanted_outputs, oc_wanted_word_count(transform->float_plan.shape));
         return oc_cpu_scratch_init(&transform->float_plan, &spectrum->scratch);

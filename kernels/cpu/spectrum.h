@@ -30,8 +30,8 @@ typedef struct {
     const oc_cpu_plan *plan; /* NULL for FFTW */
     float normalisation;     /* of its powers */
     float scale;             /* of `bytes` */
-    float byte_shortfall;    /* the most power that a byte lacks, beyond its flooring */
-    oc_row_range range;      /* the least mean power of any row, and the largest power */
+    float byte_shortfall; /* the most power that a byte lacks, beyond flooring; may be negative */
+    oc_row_range range;   /* the least mean power of any row, and the largest power */
 } oc_cpu_spectrum;
 
 /* Free both even after a failure. Spectra are set up by one thread. */
@@ -40,6 +40,11 @@ oc_status oc_cpu_transform_init(const oc_cpu_kernels *kernels, const oc_sizes *s
 void oc_cpu_transform_free(oc_cpu_transform *transform);
 oc_status oc_cpu_spectrum_init(oc_cpu_transform *transform, oc_cpu_spectrum *spectrum);
 void oc_cpu_spectrum_free(oc_cpu_spectrum *spectrum);
+
+/* The tiles and the screens go a little past the band. */
+static inline size_t oc_screening_byte_count(const oc_cpu_transform *transform) {
+    return transform->sizes.band.harmonic_end + OC_TILE_LINES + 2 * OC_LONG_SCREEN_BLOCK;
+}
 
 /* About how much memory one spectrum takes. */
 size_t oc_cpu_spectrum_bytes(const oc_cpu_transform *transform);

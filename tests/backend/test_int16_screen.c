@@ -62,11 +62,14 @@ static oc_int16_fit require_within_margin(const oc_task *task, double gain_share
         const float expected = oc_cpu_spectrum_power(&exact, bin);
         require(oc_is_within_margin(margin, power, expected), "bin %u has the power %g for %g", bin,
                 power, expected);
-        /* An even bin is in two pools. */
+        /* An even bin is in two pools. The first and the last row hold each of their bins twice,
+         * with other roundings, and each pool has one of those. */
         const uint32_t pool_log = oc_cpu_spectrum_pool_log(&rough);
+        const bool is_held_twice = pool_log && bin % rough.plan->shape.height == 0;
+        const float least = is_held_twice ? oc_least_estimate(margin, expected) : power;
         for (uint32_t index = (bin - pool_log) >> pool_log; index <= bin >> pool_log; index++)
             require(rough.bytes[index] == 255 || (float)rough.bytes[index] + 1 >
-                                                     (power - rough.byte_shortfall) * rough.scale,
+                                                     (least - rough.byte_shortfall) * rough.scale,
                     "byte %u is too low for bin %u", index, bin);
     }
     free(rounded.values);
@@ -125,6 +128,19 @@ TEST(a_tone_that_sounds_only_briefly_is_interpolated_within_the_margin) {
         for (uint32_t n = 0; n < SAMPLE_COUNT / 12; n++)
             samples[n] += (float)(3 * cos(0.31 * n));
         assert_int_equal(require_within_margin(&task, 0.1), OC_INT16_FITS);
+        free_task(&task);
+    }
+}
+
+/* A product with a half would round the quiet samples towards zero, and so weaken their tone. */
+TEST(a_tone_in_a_very_quiet_half_is_within_the_margin) {
+    for (int shape = 0; shape < 4; shape++) {
+        const uint32_t half_count = 1 << 20;
+        oc_task task = noise_task(2 * half_count, shape < 2 ? 3 : 1.5f);
+        float *samples = samples_of(&task) + (size_t)(shape % 2) * half_count;
+        for (uint32_t n = 0; n < half_count; n++)
+            samples[n] = (float)(0.01 * samples[n] + 0.02 * cos(0.2 * n));
+        assert_int_equal(require_within_margin(&task, 1), OC_INT16_FITS);
         free_task(&task);
     }
 }
@@ -221,6 +237,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_tone_is_within_the_margin_or_overflows),
         cmocka_unit_test(so_is_one_whose_odd_bins_are_interpolated),
         cmocka_unit_test(a_tone_that_sounds_only_briefly_is_interpolated_within_the_margin),
+        cmocka_unit_test(a_tone_in_a_very_quiet_half_is_within_the_margin),
         cmocka_unit_test(the_weights_of_the_interpolation_keep_every_sample_to_a_thousandth),
         cmocka_unit_test(pooled_bytes_lose_no_peak_of_a_pulsar_or_of_interference),
         cmocka_unit_test(regular_series_are_within_the_margin_or_refused),

@@ -185,11 +185,15 @@ static void transform_paired(column_pass *pass) {
     oc_point *line = pass->line;
     for (uint32_t wrap = 1; wrap < pass->shape.wrap_count; wrap++, input = line) {
         const oc_point *added = pass->strip + wrap * length;
-        const float sign = pass->coset != 0 && wrap % 2 ? -1 : 1;
-        for (size_t n = 0; n < length; n++)
-            oc_store_point(&line[n],
-                           oc_make_point(input[n].re + OC_TIMES_CONSTANT(added[n].re, sign),
-                                         input[n].im + OC_TIMES_CONSTANT(added[n].im, sign)));
+        const float gain = pass->coset != 0 && wrap % 2 ? -oc_wrap_gain : oc_wrap_gain;
+        for (size_t n = 0; n < length; n++) {
+            const oc_point sum = wrap == 1
+                                     ? oc_make_point(OC_TIMES_CONSTANT(input[n].re, oc_wrap_gain),
+                                                     OC_TIMES_CONSTANT(input[n].im, oc_wrap_gain))
+                                     : oc_load_point(&line[n]);
+            oc_store_point(&line[n], oc_make_point(sum.re + OC_TIMES_CONSTANT(added[n].re, gain),
+                                                   sum.im + OC_TIMES_CONSTANT(added[n].im, gain)));
+        }
     }
     pass->is_in_range &=
         oc_start_line(input, false, line, length_log, nodes, oc_series_gain) < INFINITY;
@@ -216,10 +220,13 @@ static void wrap_single(const column_pass *pass, const oc_point *samples) {
         const oc_point *added = is_centred ? samples : samples + wrap * length;
         for (size_t n = 0; n < length; n++) {
             const oc_point sum =
-                wrap == 1 ? oc_make_point(unturned[n].re, oc_splat(0)) : oc_load_point(&line[n]);
-            oc_store_point(&line[n],
-                           oc_make_point(sum.re + OC_TIMES_CONSTANT(added[n].re, turn.re),
-                                         sum.im + OC_TIMES_CONSTANT(added[n].re, turn.im)));
+                wrap == 1
+                    ? oc_make_point(OC_TIMES_CONSTANT(unturned[n].re, oc_wrap_gain), oc_splat(0))
+                    : oc_load_point(&line[n]);
+            oc_store_point(
+                &line[n],
+                oc_make_point(sum.re + OC_TIMES_CONSTANT(added[n].re, oc_wrap_gain * turn.re),
+                              sum.im + OC_TIMES_CONSTANT(added[n].re, oc_wrap_gain * turn.im)));
         }
     }
 }

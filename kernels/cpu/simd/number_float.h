@@ -17,7 +17,7 @@ OC_INLINE float oc_gain_of_levels(uint32_t level_count) {
     return 1;
 }
 
-static const float oc_twist_gain = 1, oc_series_gain = 1;
+static const float oc_twist_gain = 1, oc_series_gain = 1, oc_wrap_gain = 1;
 
 #define oc_butterfly_in_range oc_butterfly
 #define oc_as_computed(point) (point)

@@ -38,6 +38,9 @@ OC_INLINE float oc_gain_of_levels(uint32_t level_count) {
  * holds. This is the square root of two less one, which is far from every simple fraction. */
 static const float oc_series_gain = 0.4142f;
 
+/* Adding up the wraps turns samples by a third of a circle, whose cosine is a half too. */
+static const float oc_wrap_gain = 2 * 0.4142f;
+
 /* A twiddle that is a rounded product of others must stay below 1. */
 static const float oc_twist_gain = 1 - 3e-4f;
 

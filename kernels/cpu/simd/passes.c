@@ -14,6 +14,7 @@ const oc_cpu_passes OC_FOR_SIMD(oc_passes) = {
     .encode_twiddle = encode_twiddle,
     .gain_of_levels = gain_of_levels,
     .series_gain = oc_series_gain,
+    .wrap_gain = oc_wrap_gain,
     .transform_columns = oc_transform_columns,
     .transform_row = oc_transform_row,
     .quantise_row = oc_quantise_row,

@@ -22,6 +22,7 @@
  *   oc_encode_twiddle(value)        32 bits that fill a vector with a twiddle if they are repeated
  *   oc_gain_of_levels(count)        the factor that keeps so many levels of butterflies in range
  *   oc_series_gain                  the same for the step that takes the series' own samples
+ *   oc_wrap_gain                    the same for adding up samples that wrap around a column
  *   oc_twist_gain                   the factor for a twiddle from which others are computed
  *   oc_butterfly_in_range(a, b, w)  oc_butterfly() for values that cannot overflow
  *   oc_as_computed(point)           keeps the compiler from rearranging its sums

@@ -87,8 +87,8 @@ static bool are_alike(const float *found, const float *expected, uint32_t count)
     return errors <= tolerance * tolerance * squares;
 }
 
-/* `room` is for two series. The device gets its own back, since fetching the input may replace it.
- */
+/* `room` is for two series. An input on the device comes to the host through the series buffer, so
+ * the whitened series is put back afterwards. */
 static oc_status compare_with_host(oc_gpu_engine *self, oc_task task, float *room) {
     const uint32_t count = task.sizes.sample_count;
     OC_TRY(oc_gpu_download(self, self->buffers.series, room, count * sizeof *room));

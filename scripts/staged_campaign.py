@@ -9,10 +9,11 @@ folder.
 import argparse
 import csv
 import json
+import math
 import os
 import shlex
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ import numpy as np
 from injections.crowds import BAND_EDGES_HZ, DUTY_CYCLES, Binaries, Injection, make_crowd
 from injections.orbits import nearest_templates
 from injections.searches import children_cpu_s
-from injections.series import Reals, Series, make_noise, read_workunit
+from injections.series import MADE_SAMPLE_US, Reals, Series, make_noise, read_workunit
 from validation.workspace import Workspace
 
 BIN = Path(os.environ.get("ORBITCOMB_BIN", Path(__file__).parents[1] / "build/bin")).resolve()
@@ -42,6 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--per-band", type=int, default=2, help="pulsars in each series (2)")
     add("--significances", type=float, nargs=2, default=(11, 19), help="of the ideal sums (11 19)")
     add("--samples", type=int, default=1 << 22, help="of generated noise (2^22)")
+    add("--sample-us", type=float, default=MADE_SAMPLE_US, help="of that noise (64)")
     add("--workunit", type=Path, help="real noise in place of that")
     add("--f-max", type=float, default=400)
     add("--pb-min", type=float, default=660, help="in seconds")
@@ -49,19 +51,40 @@ def parse_arguments() -> argparse.Namespace:
     add("--mc-max", type=float, default=1.6)
     add("--sin-i-max", type=float, default=0.5)
     add("--near", type=int, help="the exhaustive side takes only so many templates for a pulsar")
+    add(
+        "--drawn-pb",
+        type=float,
+        nargs=2,
+        help="with --near, pulsars and bank keep to these periods",
+    )
     add("--losses", type=float, nargs="*", default=[0.05], help="values of --staged-loss")
     add("--options", default="--revision 2 --backend cpu --nthreads 1", help="for both searches")
-    add("--jobs", type=int, default=1, help="series at a time (1)")
+    add("--jobs", type=int, default=1, help="searches with those options at a time (1)")
     add("--plot", type=Path, help="draws share against cost, as a PNG file")
-    return parser.parse_args()
+    order = parser.parse_args()
+    if order.drawn_pb and not order.near:
+        parser.error("--drawn-pb needs --near, since its bank has fewer trials than the search")
+    if order.plot and order.near:
+        parser.error("--plot needs the time of the whole exhaustive search; drop --near")
+    return order
 
 
 def binaries_of(order: argparse.Namespace) -> Binaries:
     return Binaries(order.f_max, order.pb_min, order.pb_max, order.mc_max, order.sin_i_max)
 
 
+def drawn_binaries_of(order: argparse.Namespace) -> Binaries:
+    """A bank that is too large to make can still be made for a narrow range of its periods."""
+    least_s, most_s = order.drawn_pb or (order.pb_min, order.pb_max)
+    return replace(binaries_of(order), least_period_s=least_s, most_period_s=most_s)
+
+
 def noise_of(order: argparse.Namespace, chance: np.random.Generator) -> Series:
-    return read_workunit(order.workunit) if order.workunit else make_noise(order.samples, chance)
+    return (
+        read_workunit(order.workunit)
+        if order.workunit
+        else make_noise(order.samples, chance, order.sample_us)
+    )
 
 
 def make_series(order: argparse.Namespace, seed: int) -> None:
@@ -70,7 +93,7 @@ def make_series(order: argparse.Namespace, seed: int) -> None:
         return
     chance = np.random.default_rng(seed)
     noise = noise_of(order, chance)
-    binaries = binaries_of(order)
+    binaries = drawn_binaries_of(order)
     signal, pulsars = make_crowd(noise, binaries, order.per_band, order.significances, chance)
     noise.write(order.folder / f"{seed}.binary", signal, chance)
     span_s = noise.live_span_s[1] - noise.live_span_s[0]
@@ -125,30 +148,40 @@ def search(
     return [Outcome(**json.loads(path.read_text())) for path in paths]
 
 
-def search_near(order: argparse.Namespace, trials: float, seed: int) -> Outcome:
-    """`trials` is what the whole bank takes from a significance."""
-    bank, (span_s, pulsars) = np.loadtxt(order.folder / "exhaustive.bank"), truth_of(order, seed)
-    near = [nearest_templates(np.array(p.orbit), bank, (0, span_s), order.near) for p in pulsars]
-    np.savetxt(order.folder / f"{seed}.bank", np.concatenate(near), "%.12f")
-    options = ["--f-max", order.f_max, "-t", f"{seed}.bank", "--backend", "cpu"]
-    search_bundle(order, "near", options, [seed])
-    return Outcome(
-        0, [score - trials for score in read_scores(order, seed, "near", "significance")]
-    )
+def search_near(order: argparse.Namespace, seed: int) -> Outcome:
+    """The trials of the whole bank are those that the series' search in stages has counted."""
+    span_s, pulsars = truth_of(order, seed)
+    if not (order.folder / f"{seed}.near.json").exists():
+        bank = np.loadtxt(order.folder / "exhaustive.bank")
+        near = [
+            nearest_templates(np.array(p.orbit), bank, (0, span_s), order.near) for p in pulsars
+        ]
+        np.savetxt(order.folder / f"{seed}.bank", np.concatenate(near), "%.12f")
+        options = [
+            "--f-max",
+            order.f_max,
+            "-t",
+            f"{seed}.bank",
+            "--backend",
+            "cpu",
+            "--nthreads",
+            1,
+        ]
+        search_bundle(order, "near", options, [seed])
+    names = "observed_frequency_hz", "significance", "significance_after_trials"
+    rows = np.array(read_columns(order.folder / f"{seed}.staged.csv", *names))
+    rows_hz, before, after = rows[:, rows[2] >= FOUND]
+    rising = np.argsort(rows_hz)
+    trials = np.interp([p.observed_hz for p in pulsars], rows_hz[rising], (before - after)[rising])
+    return Outcome(math.nan, list(read_scores(order, seed, "near", "significance") - trials))
 
 
 def search_exhaustively(order: argparse.Namespace) -> list[Outcome]:
-    """With --near, only the first series gets the whole bank, which gives the time and trials."""
-    options = ["--f-max", order.f_max, "-t", "exhaustive.bank"]
     if not order.near:
+        options = ["--f-max", order.f_max, "-t", "exhaustive.bank"]
         return search(order, "exhaustive", options, order.series)
-    (first,) = search(order, "exhaustive", options, 1)
-    table = order.folder / "0.exhaustive.csv"
-    before, after = read_columns(table, "significance", "significance_after_trials")
-    trials = (before - after)[after >= FOUND][-1]
-    with ProcessPoolExecutor(order.jobs) as pool:
-        outcomes = pool.map(partial(search_near, order, trials), range(order.series))
-        return [Outcome(first.cpu_s, outcome.after_trials) for outcome in outcomes]
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(partial(search_near, order), range(order.series)))
 
 
 def shares(exhaustive: Reals, staged: Reals) -> tuple[float, float, float]:
@@ -203,20 +236,25 @@ def main() -> None:
     if not (order.folder / "exhaustive.bank").exists():
         length = "--tobs", noise_of(order, np.random.default_rng(0)).live_span_s[1]
         Workspace(BIN, order.folder).run(
-            "orbitcomb-tool", "bank", *binaries_of(order).options, *length, "-o", "exhaustive.bank"
+            "orbitcomb-tool",
+            "bank",
+            *drawn_binaries_of(order).options,
+            *length,
+            "-o",
+            "exhaustive.bank",
         )
-    with ProcessPoolExecutor(order.jobs) as pool:
+    with ProcessPoolExecutor() as pool:
         list(pool.map(partial(make_series, order), range(order.series)))
     pulsars = [pulsar for seed in range(order.series) for pulsar in truth_of(order, seed)[1]]
     staged = [*binaries_of(order).options, "--staged", "--staged-loss"]
-    searches = [search_exhaustively(order)] + [
-        search(order, "staged", [*staged, loss], order.series) for loss in order.losses
-    ]
+    searches = [search(order, "staged", [*staged, loss], order.series) for loss in order.losses]
+    searches.insert(0, search_exhaustively(order))
     cpu_s = [sum(outcome.cpu_s for outcome in outcomes) / order.series for outcomes in searches]
     scores = [np.concatenate([outcome.after_trials for outcome in found]) for found in searches]
     names = ["exhaustive"] + [f"--staged-loss {loss:g}" for loss in order.losses]
     for index, name in enumerate(names):
-        print(f"{name}: {cpu_s[index]:.2f} s of CPU time for a series")
+        if not math.isnan(cpu_s[index]):
+            print(f"{name}: {cpu_s[index]:.2f} s of CPU time for a series")
         if index > 0:
             print_shares(pulsars, scores[0], scores[index])
     if order.plot:

@@ -80,10 +80,12 @@ def read_workunit(path: Path) -> Series:
     return series
 
 
-def make_noise(sample_count: int, chance: np.random.Generator) -> Series:
+def make_noise(
+    sample_count: int, chance: np.random.Generator, sample_us: float = MADE_SAMPLE_US
+) -> Series:
     """White and red noise with no mean, and so with nothing that hinders brp4's whitening."""
-    hz = np.fft.rfftfreq(sample_count, MADE_SAMPLE_US * 1e-6).astype(np.float32)
+    hz = np.fft.rfftfreq(sample_count, sample_us * 1e-6).astype(np.float32)
     gain = MADE_SIGMA_STEPS * np.sqrt(1 + RED_KNEE_HZ**2 / (hz**2 + RED_FLAT_HZ**2))
     spectrum = np.fft.rfft(chance.standard_normal(sample_count, np.float32)) * gain
     steps = np.fft.irfft(spectrum, sample_count).astype(np.float32)
-    return Series(np.rint(steps), MADE_SAMPLE_US, MADE_SIGMA_STEPS)
+    return Series(np.rint(steps), sample_us, MADE_SIGMA_STEPS)

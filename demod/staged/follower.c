@@ -2,7 +2,7 @@
 
 #include "demod/candidates/significance.h"
 #include "demod/search/thresholds.h"
-#include "demod/staged/brood.h"
+#include "demod/staged/siblings.h"
 
 /* The values here were chosen with scripts/staged_campaign.py. A radius is the distance at which a
  * bank's template still covers a signal. */
@@ -128,7 +128,7 @@ void oc_visit_first_children(const oc_follower *follower, const oc_staged_signal
                       context);
 }
 
-static void note_power(oc_brood *self, const double weights[2], const oc_block_sums *blocks,
+static void note_power(oc_siblings *self, const double weights[2], const oc_block_sums *blocks,
                        double spin_hz) {
     (void)weights, (void)spin_hz;
     oc_best_offset(self, blocks, self->outcome);
@@ -137,8 +137,8 @@ static void note_power(oc_brood *self, const double weights[2], const oc_block_s
 float oc_first_child_power(const oc_follower *follower, const oc_staged_signal *survivor,
                            uint32_t plane, const float weights[2], oc_track_frame *frame) {
     float power = 0;
-    oc_brood one = {follower, survivor, frame, survivor->level, note_power, &power};
-    oc_start_brood(&one, (oc_child_choice){0, 1});
+    oc_siblings one = {follower, survivor, frame, survivor->level, note_power, &power};
+    oc_start_siblings(&one, (oc_child_choice){0, 1});
     oc_try_child(&one, plane, (double[]){weights[0], weights[1]});
     return power;
 }
@@ -151,7 +151,7 @@ typedef struct {
     float best_sum; /* of any child */
 } kept_children;
 
-static void keep_if_good(oc_brood *self, const double weights[2], const oc_block_sums *blocks,
+static void keep_if_good(oc_siblings *self, const double weights[2], const oc_block_sums *blocks,
                          double spin_hz) {
     kept_children *kept = self->outcome;
     float power;
@@ -169,7 +169,7 @@ static void keep_if_good(oc_brood *self, const double weights[2], const oc_block
 }
 
 typedef struct {
-    oc_brood *brood;
+    oc_siblings *siblings;
     const oc_promising_children *promising;
     uint32_t visited_count, tried_count;
 } child_filter;
@@ -180,19 +180,19 @@ static void try_if_promising(void *context, uint32_t plane, const double weights
     if (self->tried_count < self->promising->count &&
         self->promising->numbers[self->tried_count] == number) {
         self->tried_count++;
-        oc_try_child(self->brood, plane, weights);
+        oc_try_child(self->siblings, plane, weights);
     }
 }
 
-static void try_children(oc_brood *brood, oc_child_choice choice,
+static void try_children(oc_siblings *siblings, oc_child_choice choice,
                          const oc_promising_children *promising) {
     if (!promising || promising->count > OC_MOST_PROMISING_CHILDREN) {
-        oc_try_children(brood, choice);
+        oc_try_children(siblings, choice);
         return;
     }
-    oc_start_brood(brood, choice);
-    oc_visit_children(brood->follower, brood->parent, choice, try_if_promising,
-                      &(child_filter){brood, promising});
+    oc_start_siblings(siblings, choice);
+    oc_visit_children(siblings->follower, siblings->parent, choice, try_if_promising,
+                      &(child_filter){siblings, promising});
 }
 
 oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged_signal *survivor,
@@ -203,8 +203,8 @@ oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged
         kept_children kept = {.capacity = step < OC_STEPS ? KEPT_CHILDREN : 1,
                               .threshold = follower->step_thresholds[step].sum[survivor->level]};
         for (uint32_t parent = 0; parent < parents.count; parent++)
-            try_children(&(oc_brood){follower, &parents.items[parent], frame, survivor->level,
-                                     keep_if_good, &kept},
+            try_children(&(oc_siblings){follower, &parents.items[parent], frame, survivor->level,
+                                        keep_if_good, &kept},
                          choice_for_step(follower->staging, survivor, step),
                          step == 1 ? promising : NULL);
         if (step == 1)

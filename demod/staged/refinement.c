@@ -1,7 +1,7 @@
 #include "demod/staged/refinement.h"
 
 #include "demod/staged/binned_sums.h"
-#include "demod/staged/brood.h"
+#include "demod/staged/siblings.h"
 
 /* The values here were chosen with scripts/staged_campaign.py. */
 enum { SCANS = 2, MOST_CHILDREN = 1000 };
@@ -55,18 +55,18 @@ static oc_child_choice finest_affordable(const refiner *self, const oc_staged_si
     return choice;
 }
 
-static void keep_if_good(oc_brood *brood, const double weights[2], const oc_block_sums *blocks,
-                         double spin_hz) {
-    oc_fits *fits = brood->outcome;
-    const double least_power = fits->items[OC_MOST_FITS - 1].sum * brood->noise_power;
+static void keep_if_good(oc_siblings *siblings, const double weights[2],
+                         const oc_block_sums *blocks, double spin_hz) {
+    oc_fits *fits = siblings->outcome;
+    const double least_power = fits->items[OC_MOST_FITS - 1].sum * siblings->noise_power;
     float unbinned_power;
-    oc_best_offset(brood, blocks, &unbinned_power);
+    oc_best_offset(siblings, blocks, &unbinned_power);
     if (most_binning_gain * unbinned_power < least_power)
         return;
     const oc_binned_sum sum =
-        oc_best_binned_sum(brood->follower->staging, blocks, spin_hz, brood->level);
+        oc_best_binned_sum(siblings->follower->staging, blocks, spin_hz, siblings->level);
     if (sum.power > least_power) {
-        const oc_staged_signal child = oc_child_of(brood, weights, sum.spin_hz, sum.power);
+        const oc_staged_signal child = oc_child_of(siblings, weights, sum.spin_hz, sum.power);
         oc_insert_signal(&child, fits->items, OC_MOST_FITS, &fits->count);
     }
 }
@@ -82,7 +82,8 @@ static oc_fits fit_level(const refiner *self, const oc_staged_signal *parent, ui
     for (int scan = 0; scan < SCANS; scan++) {
         const oc_child_choice choice = finest_affordable(self, &centre, reach_s, least_s);
         oc_try_children(
-            &(oc_brood){self->follower, &centre, self->frame, level, keep_if_good, &fits}, choice);
+            &(oc_siblings){self->follower, &centre, self->frame, level, keep_if_good, &fits},
+            choice);
         if (fits.count == 0 || choice.radius_s <= least_s)
             break;
         centre = fits.items[0];

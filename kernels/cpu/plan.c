@@ -234,8 +234,8 @@ oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) 
     const uint32_t filled_rows = tallest.wrap_count << tallest.column_log;
     OC_TRY(new_numbers(plan, plan->row_count * plan->row_stride, &scratch->rows));
     OC_TRY(new_numbers(plan,
-                       oc_strip_stride(filled_rows) * OC_BAND_BYTES / plan->passes->sample_bytes,
-                       &scratch->band));
+                       oc_strip_stride(filled_rows) * OC_PANEL_BYTES / plan->passes->sample_bytes,
+                       &scratch->panel));
     OC_TRY(new_numbers(plan, (size_t)point_numbers << shape.column_log, &scratch->line));
     OC_NEW(scratch->cursors, filled_rows);
     OC_NEW_PAGES(scratch->tiles, (size_t)2 * OC_TILE_LINES * oc_tile_stride(row_length / 2));
@@ -245,7 +245,7 @@ oc_status oc_cpu_scratch_init(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) 
 
 void oc_cpu_scratch_free(oc_cpu_scratch *scratch) {
     oc_free_pages(scratch->rows);
-    oc_free_pages(scratch->band);
+    oc_free_pages(scratch->panel);
     oc_free_pages(scratch->line);
     free(scratch->cursors);
     oc_free_pages(scratch->tiles);

@@ -12,8 +12,8 @@
 
 enum {
     OC_CACHE_LINE_BYTES = 64,
-    OC_BAND_BYTES = 256, /* of each row of samples, which pass one gathers at once */
-    OC_LEAF_LOG = 6,     /* a line is finished this many levels, and so many points, at a time */
+    OC_PANEL_BYTES = 256, /* of each row of samples, which pass one gathers at once */
+    OC_LEAF_LOG = 6,      /* a line is finished this many levels, and so many points, at a time */
     OC_LEAF_POINTS = 1 << OC_LEAF_LOG,
     OC_TILE_LINES = 64, /* rows whose bytes are put in bin order together: a cache line of bins */
 };
@@ -71,7 +71,7 @@ typedef struct {
 /* One thread's. What is made for single precision also serves for 16 bits, with a halved shape too.
  */
 typedef struct {
-    void *rows, *band, *line;
+    void *rows, *panel, *line;
     oc_row_cursor *cursors;
     oc_node_table *row_nodes;
     uint8_t *tiles; /* one for the rows' lower halves and one for their upper halves */
@@ -97,7 +97,7 @@ static inline size_t oc_wanted_word_count(oc_two_pass_shape shape) {
 void oc_cpu_plan_want_row(const oc_cpu_plan *plan, uint32_t row, uint64_t *wanted_outputs);
 bool oc_cpu_plan_wants_row(const oc_cpu_plan *plan, uint32_t row, const uint64_t *wanted_outputs);
 
-/* In points. It keeps a band's strips in different cache sets. */
+/* In points. It keeps a panel's strips in different cache sets. */
 static inline size_t oc_strip_stride(uint32_t filled_rows) {
     return filled_rows + 2;
 }

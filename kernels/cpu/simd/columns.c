@@ -4,11 +4,11 @@
 #include "kernels/cpu/simd/line.h"
 
 /* Each row of samples is on a page of its own, and a system with small pages cannot keep so many
- * at hand. So several strips, a band, are gathered at each visit to a row. */
+ * at hand. So several strips, a panel, are gathered at each visit to a row. */
 enum {
     STRIP_COLUMNS = 2 * OC_LANES,
-    BAND_STRIPS = OC_BAND_BYTES / sizeof(oc_point),
-    BAND_COLUMNS = BAND_STRIPS * STRIP_COLUMNS,
+    PANEL_STRIPS = OC_PANEL_BYTES / sizeof(oc_point),
+    PANEL_COLUMNS = PANEL_STRIPS * STRIP_COLUMNS,
 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     const oc_resampling *resampling;
     oc_samples samples;
     oc_row_cursor *cursors;
-    oc_point *band, *strip; /* the left vector as `re`, the right one as `im` */
+    oc_point *panel, *strip; /* the left vector as `re`, the right one as `im` */
     oc_point *line;
     oc_sample *rows;
     const uint64_t *wanted_outputs;
@@ -40,32 +40,32 @@ static void aim_cursor(const column_pass *pass, uint32_t row, uint32_t run) {
     }
 }
 
-/* For a row whose part of the band holds the end of a run, or padding. */
+/* For a row whose part of the panel holds the end of a run, or padding. */
 static void gather_by_runs(const column_pass *pass, uint32_t row) {
     const oc_resampling *resampling = pass->resampling;
     const uint32_t first = (row << pass->shape.row_log) + pass->column;
-    oc_sample values[BAND_COLUMNS];
+    oc_sample values[PANEL_COLUMNS];
     aim_cursor(pass, row,
-               oc_copy_resampled(resampling, pass->cursors[row].run, first, BAND_COLUMNS,
+               oc_copy_resampled(resampling, pass->cursors[row].run, first, PANEL_COLUMNS,
                                  pass->samples.values, sizeof *values, values));
-    for (uint32_t k = 0; k < BAND_COLUMNS && first + k < resampling->length; k++)
+    for (uint32_t k = 0; k < PANEL_COLUMNS && first + k < resampling->length; k++)
         values[k] = (oc_sample)(values[k] - (oc_sample)pass->samples.mean);
-    for (size_t strip = 0; strip < BAND_STRIPS; strip++)
-        memcpy(&pass->band[strip * oc_strip_stride(pass->filled_rows) + row],
+    for (size_t strip = 0; strip < PANEL_STRIPS; strip++)
+        memcpy(&pass->panel[strip * oc_strip_stride(pass->filled_rows) + row],
                values + strip * STRIP_COLUMNS, sizeof(oc_point));
 }
 
-static void gather_band(const column_pass *pass) {
+static void gather_panel(const column_pass *pass) {
     const oc_real mean = oc_splat((oc_sample)pass->samples.mean);
     const uint32_t column = pass->column, filled_rows = pass->filled_rows;
     const oc_row_cursor *cursors = pass->cursors;
-    oc_point *band = pass->band;
+    oc_point *panel = pass->panel;
     for (uint32_t row = 0; row < filled_rows; row++) {
-        if (column + BAND_COLUMNS <= cursors[row].columns_in_run) {
+        if (column + PANEL_COLUMNS <= cursors[row].columns_in_run) {
             const oc_sample *source = (const oc_sample *)cursors[row].source + column;
             OC_UNROLL
-            for (size_t strip = 0; strip < BAND_STRIPS; strip++, source += STRIP_COLUMNS)
-                oc_store_point(&band[strip * oc_strip_stride(filled_rows) + row],
+            for (size_t strip = 0; strip < PANEL_STRIPS; strip++, source += STRIP_COLUMNS)
+                oc_store_point(&panel[strip * oc_strip_stride(filled_rows) + row],
                                oc_make_point(oc_load_unaligned(source) - mean,
                                              oc_load_unaligned(source + OC_LANES) - mean));
         } else {
@@ -91,8 +91,8 @@ OC_INLINE void prefetch_samples(void *context, size_t block_points) {
     if (block_points != 16)
         return;
     for (uint32_t k = 0; k < to->count && to->prefetch < to->end_prefetch; k++, to->prefetch++)
-        oc_prefetch_bytes((const oc_sample *)to->cursors[to->prefetch / BAND_STRIPS].source +
-                              to->prefetch_column + to->prefetch % BAND_STRIPS * STRIP_COLUMNS,
+        oc_prefetch_bytes((const oc_sample *)to->cursors[to->prefetch / PANEL_STRIPS].source +
+                              to->prefetch_column + to->prefetch % PANEL_STRIPS * STRIP_COLUMNS,
                           sizeof(oc_point));
 }
 
@@ -171,9 +171,9 @@ static destination destination_of(const column_pass *pass, size_t side) {
         pass->rows + (size_t)2 * pass->column + side * STRIP_COLUMNS,
         pass->plan->offset_of_output + ((size_t)pass->coset << pass->shape.column_log),
         pass->cursors,
-        (pass->column | (BAND_COLUMNS - 1)) + 1 + OC_CACHE_LINE_BYTES / sizeof(oc_sample),
+        (pass->column | (PANEL_COLUMNS - 1)) + 1 + OC_CACHE_LINE_BYTES / sizeof(oc_sample),
         pass->next_prefetch,
-        pass->filled_rows * BAND_STRIPS,
+        pass->filled_rows * PANEL_STRIPS,
         pass->prefetches_per_leaf};
 }
 
@@ -263,7 +263,7 @@ bool oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampli
         .resampling = resampling,
         .samples = samples,
         .cursors = scratch->cursors,
-        .band = (oc_point *)scratch->band,
+        .panel = (oc_point *)scratch->panel,
         .line = (oc_point *)scratch->line,
         .rows = scratch->rows,
         .wanted_outputs = wanted_outputs,
@@ -277,14 +277,14 @@ bool oc_transform_columns(const oc_cpu_plan *plan, const oc_resampling *resampli
     for (uint32_t row = 0; row < pass.filled_rows; row++)
         aim_cursor(&pass, row, oc_run_holding(resampling, row << shape.row_log));
     for (; pass.column < 1U << shape.row_log && pass.is_in_range; pass.column += STRIP_COLUMNS) {
-        const uint32_t strip = pass.column / STRIP_COLUMNS % BAND_STRIPS;
+        const uint32_t strip = pass.column / STRIP_COLUMNS % PANEL_STRIPS;
         if (strip == 0) {
-            gather_band(&pass);
+            gather_panel(&pass);
             pass.next_prefetch = 0;
         }
         if (!wanted_outputs)
             look_up_pages(&pass);
-        pass.strip = pass.band + strip * oc_strip_stride(pass.filled_rows);
+        pass.strip = pass.panel + strip * oc_strip_stride(pass.filled_rows);
         for (pass.coset = 0; pass.coset <= shape.coset_count / 2; pass.coset++) {
             if (!wants_coset(&pass))
                 continue;

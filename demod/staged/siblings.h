@@ -1,6 +1,6 @@
 /* Sums the children of one parent, and hands each to whoever asked. */
-#ifndef OC_BROOD_H
-#define OC_BROOD_H
+#ifndef OC_SIBLINGS_H
+#define OC_SIBLINGS_H
 
 #include "demod/staged/follower.h"
 
@@ -13,13 +13,13 @@ typedef struct {
 } oc_child_choice;
 
 /* The caller sets the members up to `outcome`. */
-typedef struct oc_brood oc_brood;
-struct oc_brood {
+typedef struct oc_siblings oc_siblings;
+struct oc_siblings {
     const oc_follower *follower;
     const oc_staged_signal *parent;
     oc_track_frame *frame;
     uint32_t level; /* of the children's sums */
-    void (*assess)(oc_brood *self, const double weights[2], const oc_block_sums *blocks,
+    void (*assess)(oc_siblings *self, const double weights[2], const oc_block_sums *blocks,
                    double spin_hz);
     void *outcome;
 
@@ -32,16 +32,16 @@ struct oc_brood {
 void oc_visit_children(const oc_follower *follower, const oc_staged_signal *parent,
                        oc_child_choice choice, oc_child_visitor *visit, void *context);
 
-void oc_try_children(oc_brood *brood, oc_child_choice choice);
+void oc_try_children(oc_siblings *siblings, oc_child_choice choice);
 
-/* These try chosen children. The context is the brood. */
-void oc_start_brood(oc_brood *brood, oc_child_choice choice);
+/* These try chosen children. The context is the siblings. */
+void oc_start_siblings(oc_siblings *siblings, oc_child_choice choice);
 oc_child_visitor oc_try_child;
 
 /* For `assess`: the offset of the frequency that has the largest power, and the child as a signal.
  * Powers are in the units of the spectra. */
-int oc_best_offset(const oc_brood *brood, const oc_block_sums *blocks, float *power);
-oc_staged_signal oc_child_of(const oc_brood *brood, const double weights[2], double spin_hz,
+int oc_best_offset(const oc_siblings *siblings, const oc_block_sums *blocks, float *power);
+oc_staged_signal oc_child_of(const oc_siblings *siblings, const double weights[2], double spin_hz,
                              double power);
 
 #endif

@@ -6,9 +6,6 @@
 #include "kernels/staged/track_kernels.h"
 #include "wrappers/log.h"
 
-/* With fewer templates in the halves, the CPU is done before a second program would be loaded. */
-enum { LEAST_SCREENED_TEMPLATES = 256 };
-
 /* A device that cannot have the screen costs only time. */
 static oc_child_screen *open_screen(const oc_engine *engine, oc_planned_engine *planned) {
     if (oc_open_gpu_child_screen(engine, &planned->screen) == OC_OK) {
@@ -30,7 +27,7 @@ oc_status oc_open_planned_engine(const oc_search_plan *plan, uint32_t member, oc
                              .thread_count = oc_threads_of(request)};
     OC_TRY(
         oc_find_track_kernels(engine->backend, request->options.instruction_set, &parts.kernels));
-    if (oc_runs_on_gpus(engine->backend) && series->bank.count >= LEAST_SCREENED_TEMPLATES)
+    if (oc_runs_on_gpus(engine->backend) && series->staging.shares_children)
         parts.screen = open_screen(engine, planned);
     OC_TRY(oc_open_staged_engine(parts, &planned->staged));
     planned->driven = planned->staged;

@@ -230,6 +230,7 @@ static oc_status stage_member(const oc_search_plan *plan, oc_bank_maker *maker,
     const oc_bank *bank = given->count > 0 ? given : &maker->bank;
     for (int half = 0; half < OC_HALVES; half++)
         OC_TRY(oc_bank_append(&member->bank, bank->templates, bank->count));
+    member->staging.shares_children = member->bank.count >= OC_LEAST_TEMPLATES_SHARING_CHILDREN;
     return OC_OK;
 }
 

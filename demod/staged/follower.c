@@ -112,10 +112,14 @@ int32_t oc_frequency_class(const oc_staging *staging, const oc_staged_signal *su
 
 static oc_child_choice choice_for_step(const oc_staging *staging, const oc_staged_signal *survivor,
                                        uint32_t step) {
-    const double ratio = exp2((double)oc_frequency_class(staging, survivor) / CLASSES_IN_OCTAVE),
-                 own_hz = ratio * staging->binaries.frequency_hz;
-    const double radius_s = oc_radius_s_at(
-        staging, fmin(own_hz, finest_over_bank_frequency * staging->binaries.frequency_hz));
+    const double bank_hz = staging->binaries.frequency_hz;
+    const double own_hz = staging->shares_children
+                              ? bank_hz * exp2((double)oc_frequency_class(staging, survivor) /
+                                               CLASSES_IN_OCTAVE)
+                              : oc_effective_hz(survivor),
+                 ratio = own_hz / bank_hz;
+    const double radius_s =
+        oc_radius_s_at(staging, fmin(own_hz, finest_over_bank_frequency * bank_hz));
     const double parent_radii = fmax(least_parent_radii, most_parent_radii * fmin(1, ratio));
     const double reach_s =
         hypot(parent_radii * oc_radius_s_at(staging, own_hz), child_radii * radius_s);

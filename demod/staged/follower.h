@@ -57,8 +57,8 @@ static inline double oc_effective_hz(const oc_staged_signal *signal) {
     return signal->spin_hz * oc_effective_harmonic(signal->level);
 }
 
-/* The effective frequency over -f, in sixths of an octave. A template's survivors have the same
- * children if this is the same. */
+/* The effective frequency over -f, in sixths of an octave. Where children are shared, a template's
+ * survivors have the same ones if this is the same. */
 int32_t oc_frequency_class(const oc_staging *staging, const oc_staged_signal *survivor);
 
 double oc_signal_significance(const oc_staged_signal *signal);

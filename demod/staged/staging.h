@@ -10,6 +10,9 @@ enum { OC_HALVES = 2, OC_MOST_SEGMENTS = 1024, OC_MOST_DECIMATION = 8 };
 /* A part can confirm only as many templates as it searches. */
 enum { OC_LEAST_STAGED_PART = 16 };
 
+/* With fewer templates in both halves, the CPU is done before a GPU's screen would be loaded. */
+enum { OC_LEAST_TEMPLATES_SHARING_CHILDREN = 256 };
+
 static const double oc_default_staged_loss = 0.05;
 /* An observed frequency may be this many times that of the spin. */
 static const double oc_doppler_room = 1.1;
@@ -33,6 +36,9 @@ typedef struct {
     uint32_t decimation; /* a half keeps one sample in this many */
     /* For signals that the bank just covers, and for slow ones, which it matches perfectly. */
     oc_thresholds half_thresholds, matched_half_thresholds;
+    /* Survivors of nearly one frequency then have the same children, which a GPU's screen needs. It
+     * follows from the size of the halves' bank alone, so that all back ends search alike. */
+    bool shares_children;
 } oc_staging;
 
 /* `binaries` is complete, and `unpadded_count` leaves out the padding at the end of the series. */

@@ -72,6 +72,14 @@ class StoredFiles(Case):
         audit = "audit", "--full", "--recompute-on", "cpu", *files, "-t", stored / "half.bank"
         self.succeed("orbitcomb-validator", *audit, *search)
 
+    def test_so_does_one_whose_survivors_share_their_children(self):
+        stored = TESTDATA / "staged-1"
+        search = ["-i", TESTDATA / "binary.bin4", "-l", TESTDATA / "binary.zap"]
+        search += ["-f", 200, "--acc-max", 6e5, "--jerk-max", 2e5, "--staged"]
+        files = stored / "jerks.cand", "--witness-file", stored / "jerks.witness"
+        audit = "audit", "--full", "--recompute-on", "cpu", *files
+        self.succeed("orbitcomb-validator", *audit, *search)
+
     def test_a_result_can_be_followed_up(self):
         for stem, search in CASES:
             export = "orbitcomb-tool", "export", f"{stem}.cand", "--csv", "-o", "a", *search

@@ -61,11 +61,12 @@ def cpu_seconds_for(templates):
 
 
 def prepare():
-    templates = 25
-    while cpu_seconds_for(templates) < 0.5:
-        templates *= 2
-    seconds = min(cpu_seconds_for(templates) for _ in range(3))  # a busy machine inflates them
+    """A template of a long bank takes far less than one of a short bank, so the last trial has
+    about the full length."""
     bundle = interruptible_bundle()
     members = len(bundle.workunits)
-    templates = round(templates / seconds * INTERRUPTIBLE_CPU_SECONDS / members)
+    templates, shortfall = 100, 2
+    while shortfall > 1.5:
+        shortfall = INTERRUPTIBLE_CPU_SECONDS / members / cpu_seconds_for(templates)
+        templates = round(templates * shortfall)
     make_job(bundle.folder, templates, members=members).search_standalone("--backend", "cpu")

@@ -16,12 +16,9 @@ typedef struct {
 /* Root `k` has the bits of `k` reversed, as a share of half a turn. */
 oc_status oc_make_tile_roots(uint32_t length, oc_complex **roots) {
     OC_NEW(*roots, length / 2);
-    for (uint32_t index = 0; index < length / 2; index++) {
-        uint32_t reversed = 0;
-        for (uint32_t bit = 1; bit < length / 2; bit *= 2)
-            reversed = 2 * reversed + ((index & bit) != 0);
-        (*roots)[index] = oc_root_of_unity(reversed, length);
-    }
+    const uint32_t bits = (uint32_t)__builtin_ctz(length) - 1;
+    for (uint32_t index = 0; index < length / 2; index++)
+        (*roots)[index] = oc_root_of_unity(oc_reverse_bits(index, bits), length);
     return OC_OK;
 }
 

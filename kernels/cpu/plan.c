@@ -42,18 +42,11 @@ static oc_status new_numbers(const oc_cpu_plan *plan, size_t count, void **numbe
     return OC_OK;
 }
 
-static uint32_t reverse_bits(uint32_t value, uint32_t bits) {
-    uint32_t reversed = 0;
-    for (uint32_t bit = 0; bit < bits; bit++)
-        reversed |= (value >> bit & 1) << (bits - 1 - bit);
-    return reversed;
-}
-
 /* Power `k + 1` of a node's twiddle, times `gain`. */
 static oc_complex node_twiddle(float gain, int k, uint32_t level, uint32_t index,
                                double shift_bins) {
     const oc_complex power =
-        oc_root_of_unity((k + 1) * (reverse_bits(index, level) + shift_bins), 4U << level);
+        oc_root_of_unity((k + 1) * (oc_reverse_bits(index, level) + shift_bins), 4U << level);
     return (oc_complex){gain * power.re, gain * power.im};
 }
 
@@ -81,11 +74,11 @@ static void plan_coset(oc_cpu_plan *plan, uint32_t coset, size_t *next_offset) {
         for (uint32_t index = 0; index < 1U << level; index++)
             set_coset_node(plan, coset, level, index);
     for (uint32_t index = 0; index < length; index++) {
-        const uint32_t output = reverse_bits(index, shape.column_log);
+        const uint32_t output = oc_reverse_bits(index, shape.column_log);
         const uint32_t residue = output * shape.coset_count + coset;
         if (oc_coset_is_paired(shape, coset)) {
             const uint32_t mirror =
-                reverse_bits(oc_mirror_output(shape, coset, output), shape.column_log);
+                oc_reverse_bits(oc_mirror_output(shape, coset, output), shape.column_log);
             plan->mirror_indices[(coset != 0) * length + index] = mirror;
             if (mirror > index)
                 continue;
@@ -137,7 +130,7 @@ static oc_status plan_rows(oc_cpu_plan *plan) {
             const size_t place =
                 leaf % lanes + (size_t)2 * lanes * (leaf / lanes * lanes_log + level);
             const oc_complex root =
-                oc_root_of_unity(reverse_bits(leaf, vectors_log), 2U << (vectors_log + level));
+                oc_root_of_unity(oc_reverse_bits(leaf, vectors_log), 2U << (vectors_log + level));
             set_lane_root(plan, place, root.re);
             set_lane_root(plan, place + lanes, root.im);
         }
@@ -157,7 +150,7 @@ static oc_status plan_output_indices(oc_cpu_plan *plan) {
     OC_NEW(plan->index_of_column, length);
     OC_NEW(plan->bin_of_byte, length);
     for (uint32_t column = 0; column < length; column++) {
-        const uint32_t reversed = reverse_bits(column, shape.row_log);
+        const uint32_t reversed = oc_reverse_bits(column, shape.row_log);
         const uint32_t vector = reversed / lanes, output = reversed % lanes, upper = output % 2;
         const uint32_t half_leaf = OC_LEAF_POINTS * lanes / 2, leaf = vector / OC_LEAF_POINTS;
         const uint32_t square = vector % OC_LEAF_POINTS / lanes;

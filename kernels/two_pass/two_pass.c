@@ -26,6 +26,13 @@ bool oc_two_pass_shape_find(uint32_t fft_length, uint32_t sample_count, uint32_t
     return shape->wrap_count <= MAX_WRAPS;
 }
 
+uint32_t oc_reverse_bits(uint32_t value, uint32_t bits) {
+    uint32_t reversed = 0;
+    for (uint32_t bit = 0; bit < bits; bit++)
+        reversed |= (value >> bit & 1) << (bits - 1 - bit);
+    return reversed;
+}
+
 oc_complex oc_root_of_unity(double numerator, double denominator) {
     const double angle_rad = -2 * M_PI * numerator / denominator;
     return (oc_complex){(float)cos(angle_rad), (float)sin(angle_rad)};

@@ -18,6 +18,9 @@ bool oc_two_pass_shape_find(uint32_t fft_length, uint32_t sample_count, uint32_t
                             uint32_t least_column_log, uint32_t most_column_log,
                             oc_two_pass_shape *shape);
 
+/* The lowest `bits` bits of `value`, in reverse order. */
+uint32_t oc_reverse_bits(uint32_t value, uint32_t bits);
+
 /* exp(-2 pi i numerator / denominator), rounded once. */
 oc_complex oc_root_of_unity(double numerator, double denominator);
 

@@ -15,8 +15,8 @@ add_to_library(oc_demod
   candidates/families.c candidates/known_pulsars.c candidates/line_sifting.c candidates/line_tracing.c
   candidates/overflow.c candidates/sifting.c candidates/significance.c candidates/template_peaks.c candidates/ties.c
   staged/binned_sums.c staged/branching.c staged/bright_lines.c staged/child_lists.c staged/child_screen.c
-  staged/siblings.c staged/follow_up.c staged/follower.c staged/half_thresholds.c staged/halves.c
-  staged/refinement.c
+  staged/siblings.c staged/follow_up.c staged/follower.c staged/half_search.c
+  staged/half_thresholds.c staged/halves.c staged/refinement.c
   staged/leakage.c staged/planes.c staged/short_spectra.c staged/shortlist.c staged/staged_engine.c
   staged/staging.c staged/survivors.c staged/track_frame.c staged/track_sums.c
   sparse_noise.c trials/estimated_trials.c trials/trial_cluster.c trials/trials.c

@@ -99,9 +99,7 @@ oc_status oc_follow_all(const oc_follow_up *follow_up, const oc_survivors *survi
     const oc_batch *witnessed = round && round->witnesses ? round : NULL;
     for (uint32_t index = 0; index < work.count; index++)
         work.signals[index] = signal_of(follow_up, &work.survivors[index]);
-    oc_status status = follow_up->screen ? screen(&work, witnessed) : OC_OK;
-    if (status == OC_OK)
-        status = oc_poll(follow_up->after_screen);
+    const oc_status status = follow_up->screen ? screen(&work, witnessed) : OC_OK;
     if (status == OC_OK)
         oc_parallel_for(follow_up->thread_count, oc_divide_up(work.count, work.chunk_length),
                         follow_some, &work);

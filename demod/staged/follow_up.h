@@ -2,7 +2,6 @@
 #ifndef OC_FOLLOW_UP_H
 #define OC_FOLLOW_UP_H
 
-#include "demod/poller.h"
 #include "demod/search/backend.h"
 #include "demod/staged/child_screen.h"
 #include "demod/staged/survivors.h"
@@ -14,7 +13,6 @@ typedef struct {
     oc_child_screen *screen; /* or NULL; with one, the survivors must all be of one half */
     uint32_t thread_count;
     oc_track_frame *frames; /* one for each thread */
-    oc_poller after_screen; /* called once the GPU is free again */
 } oc_follow_up;
 
 /* Gives each survivor's best descendant over the whole series; release those with free(), in any

@@ -5,7 +5,7 @@
 #include "demod/search/search.h"
 #include "demod/staged/bright_lines.h"
 #include "demod/staged/follow_up.h"
-#include "demod/staged/halves.h"
+#include "demod/staged/half_search.h"
 #include "demod/staged/shortlist.h"
 #include "wrappers/log.h"
 #include "wrappers/os/memory.h"
@@ -17,11 +17,7 @@ enum {
     SHORTEST_ROUND = 64,
     LONGEST_ROUND = 512,
     ROUNDS_IN_HALF = 32,
-    /* This leaves room for the bins of a bright pulsar beside those of the noise. */
-    PEAKS_IN_ROUND = 1 << 16,
-    TEMPLATES_PER_POLL = 4, /* for each of the CPU's threads */
     LONGEST_SHORTLIST = 1000,
-    NO_HALF = OC_HALVES,
 };
 
 typedef struct {
@@ -35,10 +31,7 @@ typedef struct {
     float *whitened;
     float *dimmed; /* NULL if the series has no bright line */
     oc_short_spectra spectra;
-    uint32_t loaded_half;
-    uint32_t next_id, later_count; /* of the templates that the loop will ask for next */
-    oc_batch ahead; /* what a GPU searches during the follow-up, if its count is not 0 */
-    oc_toplist peaks;
+    oc_half_search halves;
     uint64_t survivor_count;
     oc_stage_times times; /* for the debugging messages */
     double lap_seconds;
@@ -53,69 +46,8 @@ static void log_times(const oc_stage_times *times) {
         oc_log(OC_LOG_DEBUG, "%.2f s for %s", times->seconds[stage], times->names[stage]);
 }
 
-static uint32_t half_of(const staged_engine *self, uint32_t template_id) {
-    return template_id / (self->parts.bank.count / OC_HALVES);
-}
-
-/* A batch of the loop is one round, or two if it has templates of both halves. */
-static oc_batch round_from(const staged_engine *self, uint32_t first, uint32_t end) {
-    const uint32_t half_end = (half_of(self, first) + 1) * (self->parts.bank.count / OC_HALVES);
-    return (oc_batch){self->parts.bank.templates + first, first, oc_min_u32(end, half_end) - first,
-                      oc_least_half_thresholds(self->parts.staging)};
-}
-
 static const float *early_series(const staged_engine *self) {
     return self->dimmed ? self->dimmed : self->whitened;
-}
-
-static oc_status load_half(staged_engine *self, uint32_t half) {
-    const oc_staging *staging = self->parts.staging;
-    if (self->loaded_half == half)
-        return OC_OK;
-    float *samples;
-    OC_NEW_PAGES(samples, staging->half_sizes.sample_count);
-    oc_cut_half(staging, early_series(self), &self->spectra, half, samples);
-    const oc_task task = {staging->half_settings, staging->half_sizes, .series = samples};
-    const oc_status status = oc_engine_load(self->parts.engine, &task);
-    oc_free_pages(samples);
-    self->loaded_half = status == OC_OK ? half : NO_HALF;
-    lap(self, "loading the halves");
-    return status;
-}
-
-static oc_status find_peaks(staged_engine *self, const oc_batch *round) {
-    oc_engine *engine = self->parts.engine;
-    OC_TRY(oc_toplist_reset(&self->peaks, PEAKS_IN_ROUND));
-    if (self->ahead.count > 0) {
-        self->ahead.count = 0;
-        return engine->backend->collect(engine, round, &self->peaks);
-    }
-    OC_TRY(load_half(self, half_of(self, round->first_template_id)));
-    const uint32_t most =
-        engine->backend->submit ? engine->max_batch : TEMPLATES_PER_POLL * engine->batch_unit;
-    for (uint32_t done = 0; done < round->count; done += most) {
-        const oc_batch part = {round->templates + done, round->first_template_id + done,
-                               oc_min_u32(most, round->count - done), round->thresholds};
-        OC_TRY(oc_engine_run(engine, &part, &self->peaks));
-        OC_TRY(oc_poll(self->task.poller));
-    }
-    return OC_OK;
-}
-
-/* Has a GPU search the loop's next round while the CPU follows this one's survivors. That is only
- * after the screen, whose short launches would otherwise each wait for a long one. */
-static oc_status search_ahead(void *context) {
-    staged_engine *self = context;
-    lap(self, "screening survivors");
-    oc_engine *engine = self->parts.engine;
-    const uint32_t first = self->next_id,
-                   count = oc_min_u32(self->later_count, self->engine.max_batch);
-    self->later_count = 0;
-    if (!engine->backend->submit || count == 0 || count > engine->max_batch ||
-        half_of(self, first) != self->loaded_half)
-        return OC_OK;
-    self->ahead = round_from(self, first, first + count);
-    return engine->backend->submit(engine, &self->ahead);
 }
 
 static oc_follow_up follow_up_of(const staged_engine *self, oc_child_screen *screen) {
@@ -126,8 +58,7 @@ static oc_follow_up follow_up_of(const staged_engine *self, oc_child_screen *scr
 
 static oc_status follow(staged_engine *self, const oc_survivors *survivors, const oc_batch *round,
                         oc_toplist *finalists) {
-    oc_follow_up follow_up = follow_up_of(self, self->parts.screen);
-    follow_up.after_screen = (oc_poller){search_ahead, self};
+    const oc_follow_up follow_up = follow_up_of(self, self->parts.screen);
     oc_staged_signal *outcomes = NULL;
     const oc_status status = oc_follow_all(&follow_up, survivors, round, &outcomes);
     for (uint32_t index = 0; status == OC_OK && index < survivors->count; index++) {
@@ -141,18 +72,21 @@ static oc_status follow(staged_engine *self, const oc_survivors *survivors, cons
     return status;
 }
 
-static oc_status follow_round(staged_engine *self, oc_batch round, const oc_batch *batch,
-                              oc_toplist *finalists) {
+static oc_status run_round(staged_engine *self, oc_batch round, const oc_batch *batch,
+                           oc_poller poller, oc_toplist *finalists) {
     if (batch->witnesses)
         round.witnesses = batch->witnesses + (round.first_template_id - batch->first_template_id);
-    lap(self, "searching the halves");
     oc_survivors survivors;
-    oc_status status =
-        oc_choose_survivors(self->parts.staging, &self->peaks, round.count, &survivors);
-    lap(self, "choosing survivors");
-    if (status == OC_OK)
+    oc_status status = oc_search_round(&self->halves, &round, poller, &survivors);
+    if (status == OC_OK) {
+        oc_search_ahead(&self->halves, round.first_template_id + round.count,
+                        batch->first_template_id + batch->count + batch->later_count);
+        lap(self, "searching the halves");
         status = follow(self, &survivors, &round, finalists);
-    lap(self, "following them");
+        lap(self, "following survivors");
+        status = oc_wait_for_search_ahead(&self->halves, status);
+        lap(self, "waiting for the GPU's next round");
+    }
     free(survivors.items);
     return status;
 }
@@ -160,11 +94,9 @@ static oc_status follow_round(staged_engine *self, oc_batch round, const oc_batc
 oc_status oc_find_survivors(oc_engine *staged, uint32_t first_id, uint32_t count,
                             oc_survivors *survivors, const oc_toplist **peaks) {
     staged_engine *self = (staged_engine *)staged;
-    const oc_batch round = round_from(self, first_id, first_id + count);
-    *survivors = (oc_survivors){0};
-    *peaks = &self->peaks;
-    OC_TRY(find_peaks(self, &round));
-    return oc_choose_survivors(self->parts.staging, &self->peaks, round.count, survivors);
+    const oc_batch round = oc_round_between(&self->halves, first_id, first_id + count);
+    *peaks = &self->halves.peaks;
+    return oc_search_round(&self->halves, &round, self->task.poller, survivors);
 }
 
 oc_status oc_follow_survivors(oc_engine *staged, const oc_survivors *survivors,
@@ -172,25 +104,18 @@ oc_status oc_follow_survivors(oc_engine *staged, const oc_survivors *survivors,
     return follow((staged_engine *)staged, survivors, NULL, finalists);
 }
 
-/* The loop may save its toplist whenever it is polled, so there is no poll once that has changed.
- */
+/* A batch of the loop is one round, or two if it has templates of both halves. The loop may save
+ * its toplist whenever it is polled, so there is no poll once that has changed. */
 static oc_status collect(oc_engine *engine, const oc_batch *batch, oc_toplist *toplist) {
     staged_engine *self = (staged_engine *)engine;
     const uint32_t end = batch->first_template_id + batch->count;
-    const oc_batch first = round_from(self, batch->first_template_id, end);
-    OC_TRY(find_peaks(self, &first));
-    self->next_id = end;
-    self->later_count = first.count == batch->count ? batch->later_count : 0;
-    OC_TRY(follow_round(self, first, batch, toplist));
+    const oc_batch first = oc_round_between(&self->halves, batch->first_template_id, end);
+    OC_TRY(run_round(self, first, batch, self->task.poller, toplist));
     if (first.count == batch->count)
         return OC_OK;
-    const oc_poller poller = self->task.poller;
-    const oc_batch second = round_from(self, first.first_template_id + first.count, end);
-    self->task.poller = (oc_poller){0};
-    const oc_status status = find_peaks(self, &second);
-    self->task.poller = poller;
-    OC_TRY(status);
-    return follow_round(self, second, batch, toplist);
+    return run_round(self,
+                     oc_round_between(&self->halves, first.first_template_id + first.count, end),
+                     batch, (oc_poller){0}, toplist);
 }
 
 static oc_status plan(oc_engine *engine, const oc_task *task) {
@@ -215,8 +140,7 @@ static oc_status do_without_screen(staged_engine *self) {
 
 static oc_status load(oc_engine *engine, const oc_task *task) {
     staged_engine *self = (staged_engine *)engine;
-    self->loaded_half = NO_HALF;
-    self->ahead.count = 0;
+    oc_restart_half_search(&self->halves, NULL);
     self->task =
         (oc_task){task->settings, task->sizes, .series = self->whitened, .poller = task->poller};
     self->task.settings.whiten = false;
@@ -229,6 +153,7 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     oc_free_pages(self->spectra.amplitudes);
     OC_TRY(oc_make_short_spectra(self->parts.staging, early_series(self), self->parts.thread_count,
                                  &self->spectra));
+    oc_restart_half_search(&self->halves, early_series(self));
     oc_child_screen *screen = self->parts.screen;
     const oc_status status = screen ? screen->load(screen, &self->follower) : OC_OK;
     lap(self, "dimming and short spectra");
@@ -238,7 +163,7 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
 static oc_status check(oc_engine *engine, const oc_template *motion) {
     staged_engine *self = (staged_engine *)engine;
     oc_engine *inner = self->parts.engine;
-    return self->loaded_half == NO_HALF ? OC_OK : inner->backend->check(inner, motion);
+    return self->halves.holds_half ? inner->backend->check(inner, motion) : OC_OK;
 }
 
 static oc_status fall_back(oc_engine *engine) {
@@ -253,7 +178,7 @@ static void close_engine(oc_engine *engine) {
     oc_free_pages(self->whitened);
     oc_free_pages(self->dimmed);
     oc_free_pages(self->spectra.amplitudes);
-    oc_toplist_free(&self->peaks);
+    oc_close_half_search(&self->halves);
     free(self);
 }
 
@@ -263,7 +188,6 @@ oc_status oc_open_staged_engine(oc_staged_parts parts, oc_engine **staged) {
     OC_NEW(self, 1);
     *staged = &self->engine;
     self->parts = parts;
-    self->loaded_half = NO_HALF;
     self->backend = (oc_backend){.name = parts.engine->backend->name,
                                  .plan = plan,
                                  .load = load,
@@ -276,6 +200,8 @@ oc_status oc_open_staged_engine(oc_staged_parts parts, oc_engine **staged) {
                    oc_round_up(parts.bank.count / OC_HALVES / ROUNDS_IN_HALF + 1, SHORTEST_ROUND));
     self->engine = (oc_engine){&self->backend, parts.engine->device, .batch_unit = round_length,
                                .max_batch = round_length, .batches_in_flight = 1};
+    self->halves =
+        (oc_half_search){parts.staging, parts.bank, parts.engine, round_length, &self->spectra};
     return OC_OK;
 }
 
@@ -326,7 +252,7 @@ oc_status oc_confirm_finalists(oc_engine *staged, const oc_toplist *finalists, u
     *peaks = (oc_template_peaks){0};
     oc_bank shortlist = {0};
     oc_status status = make_shortlist(self, finalists, most_templates, &shortlist);
-    self->loaded_half = NO_HALF;
+    self->halves.holds_half = false;
     oc_search search = {.engine = self->parts.engine,
                         .sizes = &self->task.sizes,
                         .false_alarm = self->task.settings.false_alarm,

@@ -40,7 +40,7 @@ oc_status oc_gpu_load_screen(oc_gpu_engine *self) {
 bool oc_gpu_screens_next(oc_gpu_engine *self, const oc_batch *batch) {
     oc_gpu_screen *screen = &self->screen;
     /* A witness is a sum in single precision, which every template has. */
-    if (screen->normalisation == 0 || batch->witnesses)
+    if (screen->normalisation == 0 || batch->witnesses || batch->has_peaks_everywhere)
         return false;
     if (self->is_checking)
         return self->engine.screened_count > 0;

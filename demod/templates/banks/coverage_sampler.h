@@ -36,8 +36,10 @@ typedef struct {
     gsl_rng *generator;
     uint32_t counts[OC_PRIOR_COUNT];
     bool is_exact; /* or else the distance settles clear cases, and only two templates are tried */
-    /* NULL, or shown each probe in turn, with the priors mixed. */
+    /* Each is NULL, or is shown each probe in turn, with the priors mixed. Only the first may draw
+     * from the generator, since the second runs later, while further probes are tried. */
     void (*visit)(void *context, const oc_probe *probe);
+    void (*visit_later)(void *context, const oc_probe *probe);
     void *context;
 } oc_sampling_plan;
 

@@ -52,19 +52,28 @@ static oc_status prepare_try(oc_placement *self) {
     return OC_OK;
 }
 
-static void record_probe(void *context, const oc_probe *probe) {
+/* By what share the nearest template is too far, in squared distance. */
+static double excess_of(const oc_placement *self, const oc_nearest *nearest) {
+    return nearest->count > 0 ? nearest->distances2[0] / self->sampler->space.covered_distance2 - 1
+                              : 1;
+}
+
+/* A new template gains most in a deep hole. */
+static void record_hole(void *context, const oc_probe *probe) {
+    oc_placement *self = context;
+    if (!probe->is_covered && self->hole_count < self->most_holes &&
+        gsl_rng_uniform(self->generator) < fmax(excess_of(self, &probe->nearest), 0.02))
+        self->bank.templates[self->bank.count + self->hole_count++] =
+            oc_orbit_template(probe->orbit);
+}
+
+static void record_pull(void *context, const oc_probe *probe) {
     oc_placement *self = context;
     const oc_phase_space *space = &self->sampler->space;
     const oc_nearest *nearest = &probe->nearest;
-    const double covered2 = space->covered_distance2;
-    const double excess = nearest->count > 0 ? nearest->distances2[0] / covered2 - 1 : 1;
-    /* A new template gains most in a deep hole. */
-    if (!probe->is_covered && self->hole_count < self->most_holes &&
-        gsl_rng_uniform(self->generator) < fmax(excess, 0.02))
-        self->bank.templates[self->bank.count + self->hole_count++] =
-            oc_orbit_template(probe->orbit);
     if (nearest->count == 0)
         return;
+    const double covered2 = space->covered_distance2, excess = excess_of(self, nearest);
     const size_t id = nearest->ids[0];
     const bool is_shared = nearest->count > 1 && nearest->distances2[1] <= covered2;
     self->sole_counts[id] += probe->is_covered && !is_shared;
@@ -87,7 +96,8 @@ oc_status oc_placement_try(oc_placement *placement, double *coverage) {
         .generator = placement->generator,
         .counts = {(uint32_t)(probe_count * (1 - placement->flat_share)),
                    (uint32_t)(probe_count * placement->flat_share)},
-        .visit = record_probe,
+        .visit = record_hole,
+        .visit_later = record_pull,
         .context = placement,
     };
     double shares[OC_PRIOR_COUNT];

@@ -153,20 +153,10 @@ def search_near(order: argparse.Namespace, seed: int) -> Outcome:
     span_s, pulsars = truth_of(order, seed)
     if not (order.folder / f"{seed}.near.json").exists():
         bank = np.loadtxt(order.folder / "exhaustive.bank")
-        near = [
-            nearest_templates(np.array(p.orbit), bank, (0, span_s), order.near) for p in pulsars
-        ]
-        np.savetxt(order.folder / f"{seed}.bank", np.concatenate(near), "%.12f")
-        options = [
-            "--f-max",
-            order.f_max,
-            "-t",
-            f"{seed}.bank",
-            "--backend",
-            "cpu",
-            "--nthreads",
-            1,
-        ]
+        orbits = np.array([pulsar.orbit for pulsar in pulsars])
+        near = nearest_templates(orbits, bank, (0, span_s), order.near)
+        np.savetxt(order.folder / f"{seed}.bank", near, "%.12f")
+        options = ["--f-max", order.f_max, "-t", f"{seed}.bank", "--nthreads", 1]
         search_bundle(order, "near", options, [seed])
     names = "observed_frequency_hz", "significance", "significance_after_trials"
     rows = np.array(read_columns(order.folder / f"{seed}.staged.csv", *names))

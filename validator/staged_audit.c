@@ -173,11 +173,6 @@ static oc_status check_finalists(const halves_audit *self, oc_candidates *found)
     return OC_OK;
 }
 
-static int lowest_first(const void *first, const void *second) {
-    const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    return (a > b) - (a < b);
-}
-
 static void move_to_front(uint32_t *indices, uint32_t index) {
     uint32_t *place = indices;
     while (*place != index)
@@ -228,7 +223,7 @@ oc_status oc_audit_halves(const oc_audit_context *audited, const oc_search_plan 
     oc_candidates *found = NULL;
     oc_status status = oc_own_fault(open_audit(&self, plan, parts, count, &found));
     /* In this order each half is loaded only once or twice. */
-    qsort(indices + 1, count - 1, sizeof *indices, lowest_first);
+    qsort(indices + 1, count - 1, sizeof *indices, oc_compare_u32);
     uint32_t wrong_index = indices[0];
     if (status == OC_OK)
         status = check_sample(&self, indices, count, &wrong_index);

@@ -5,9 +5,8 @@
 #include <stdlib.h> /* names the C library */
 
 /* Compiles a function and all that it calls for AVX2 too, and lets the loader choose. No product is
- * fused with a sum, so the bits stay the same. The thread sanitizer starts too late for that
- * choice.
- */
+ * fused with a sum, so the bits stay the same. The thread sanitizer is left out, because it starts
+ * only after the loader has chosen. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
 #define OC_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default"), flatten))

@@ -94,11 +94,6 @@ static oc_status read_row(const psrfits_file *self, uint32_t row, uint32_t first
     return OC_OK;
 }
 
-static int compare_places(const void *first, const void *second) {
-    const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    return (a > b) - (a < b);
-}
-
 static oc_status read_spectra(oc_filterbank_file *file, uint32_t first, uint32_t count,
                               float *spectra) {
     const psrfits_file *self = (psrfits_file *)file;
@@ -119,7 +114,7 @@ static oc_status read_spectra(oc_filterbank_file *file, uint32_t first, uint32_t
         const uint32_t start = (first + done) % self->row_spectra;
         const uint32_t length = oc_min_u32(self->row_spectra - start, count - done);
         const uint32_t *found =
-            bsearch(&place, self->places, self->row_count, sizeof place, compare_places);
+            bsearch(&place, self->places, self->row_count, sizeof place, oc_compare_u32);
         if (found)
             status = read_row(self, (uint32_t)(found - self->places), start, length, buffers,
                               spectra + (size_t)done * channels);

@@ -88,6 +88,7 @@ static void close_screen(oc_child_screen *base) {
     free(self);
 }
 
+/* Sharing the engine's OpenCL context would silence the driver's reports of errors. */
 static oc_status open_same_device(const oc_engine *engine, const oc_gpu_api *api, oc_gpu **gpu) {
     oc_device_list list;
     OC_TRY(api->list_devices(&list));

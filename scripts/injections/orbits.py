@@ -42,17 +42,27 @@ def draw_orbit(bank: Reals, chance: np.random.Generator) -> Reals:
     return np.array([period_s, chance.uniform(0, most_radius_s), chance.uniform(0, 2 * math.pi)])
 
 
-def compare(orbit: Reals, templates: Reals, span_s: tuple[float, float]) -> tuple[Reals, Reals]:
-    """For each template, the factor that it leaves on the frequency, and the variance in s^2 of
-    the delay that remains."""
+def tilts_and_curves(orbits: Reals, span_s: tuple[float, float]) -> tuple[Reals, Reals]:
+    """Each orbit's advance as its slope, and as a vector of what that leaves. The squared distance
+    of two such vectors is the variance in s^2 of the delay between their orbits."""
     half_s = (span_s[1] - span_s[0]) / 2
-    times_s = span_s[0] + half_s * (1 + NODES)
-    left_s = advance_s(orbit, times_s) - advance_s(templates, times_s)
-    mean_s, tilt_s = left_s @ WEIGHTS / 2, left_s @ (WEIGHTS * NODES) * 3 / 2
-    curved_s = left_s - mean_s[:, None] - tilt_s[:, None] * NODES
-    return 1 + tilt_s / half_s, curved_s**2 @ WEIGHTS / 2
+    early_s = advance_s(orbits, span_s[0] + half_s * (1 + NODES))
+    mean_s, tilt_s = early_s @ WEIGHTS / 2, early_s @ (WEIGHTS * NODES) * 3 / 2
+    curved_s = early_s - mean_s[..., None] - tilt_s[..., None] * NODES
+    return tilt_s / half_s, curved_s * np.sqrt(WEIGHTS / 2)
 
 
-def nearest_templates(orbit: Reals, bank: Reals, span_s: tuple[float, float], count: int) -> Reals:
-    _, variances = compare(orbit, bank, span_s)
-    return bank[np.sort(np.argsort(variances)[:count])]
+def frequency_factors(orbit: Reals, templates: Reals, span_s: tuple[float, float]) -> Reals:
+    """The factor that each template leaves on the frequency."""
+    return 1 + tilts_and_curves(orbit, span_s)[0] - tilts_and_curves(templates, span_s)[0]
+
+
+def nearest_templates(orbits: Reals, bank: Reals, span_s: tuple[float, float], count: int) -> Reals:
+    """So many templates for each of one or more orbits."""
+    curves_s = tilts_and_curves(bank, span_s)[1]
+    squares_s2 = (curves_s**2).sum(axis=1)
+    chosen = [
+        np.sort(np.argsort(squares_s2 - 2 * (curves_s @ own_s))[:count])
+        for own_s in np.atleast_2d(tilts_and_curves(orbits, span_s)[1])
+    ]
+    return bank[np.concatenate(chosen)]

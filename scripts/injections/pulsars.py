@@ -43,7 +43,7 @@ class Pulsar:
         if not rows:
             return 0, 0
         templates = np.array([row.orbit.split() for row in rows], float)
-        spins_hz = self.hz * orbits.compare(self.orbit, templates, span_s)[0]
+        spins_hz = self.hz * orbits.frequency_factors(self.orbit, templates, span_s)
         found_hz = np.array([row.frequency for row in rows], float)
         errors_hz = abs(found_hz[:, None] - spins_hz[:, None] * RELATED_RATIOS)
         matches = errors_hz * (span_s[1] - span_s[0]) < MATCH_CYCLES

@@ -27,7 +27,9 @@ class Pair:
 
 def significance_in(table: Path, pulsar: Pulsar, span_s: tuple[float, float]) -> float:
     """Only a row at the spin counts."""
-    observed_hz = pulsar.hz * orbits.compare(pulsar.orbit, np.array([[1000.0, 0, 0]]), span_s)[0][0]
+    observed_hz = (
+        pulsar.hz * orbits.frequency_factors(pulsar.orbit, np.array([[1000.0, 0, 0]]), span_s)[0]
+    )
     with table.open(newline="") as lines:
         scores = [
             float(row["significance"])

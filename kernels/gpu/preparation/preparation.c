@@ -105,9 +105,8 @@ static oc_status compare_with_host(oc_gpu_engine *self, oc_task task, float *roo
     return OC_OK;
 }
 
-/* The other checks of a GPU start from the series that it holds, and so cannot see that it is
- * wrong.
- */
+/* The other checks of a GPU start from the series that it holds. So they cannot see a fault in its
+ * cleaning or whitening. */
 static oc_status check_first_series(oc_gpu_engine *self, const oc_task *task) {
     float *room;
     OC_NEW_PAGES(room, 2 * (size_t)task->sizes.sample_count);

@@ -1,5 +1,6 @@
 add_test_file(test_track_sums.c)
 add_test_file(test_branching.c)
+add_test_file(test_half_search.c SOURCES ../gpu/faulty_gpu.c BACKENDS ${gpus})
 
 # These use the harness of the command-line tests, and the campaigns' signals.
 add_test_file(test_staged_search.py BACKENDS cpu ${gpus})

@@ -267,6 +267,16 @@ static const oc_observed_peak *lone_new_line(const oc_sifter *self, const oc_obs
     return oc_is_mostly_unexplained(self, summit) ? summit : brightest;
 }
 
+/* The tests of the spin can be misled by a lucky harmonic or by another faint pulsar. A row at a
+ * multiple or a fraction of the spin is then a smaller harm than one that looks like noise. */
+static bool would_hide(const oc_sifter *self, const oc_observed_peak *peak,
+                       const oc_observed_peak *head) {
+    return peak->own_sum == peak->sum && peak->sum > self->clear.sum[peak->level] &&
+           head->sum <= self->clear.sum[head->level] &&
+           head->row.significance < 0.75 * peak->row.significance &&
+           oc_is_mostly_unexplained(self, peak);
+}
+
 /* The harmonics of a multiple can outweigh those of the spin itself, where pulses are narrow, where
  * red noise hides the first few, or where there is an interpulse. */
 static const oc_observed_peak *find_spin(const oc_sifter *self, const oc_observed_peak *peak) {
@@ -283,7 +293,7 @@ static const oc_observed_peak *find_spin(const oc_sifter *self, const oc_observe
         else
             index++;
     }
-    return head;
+    return would_hide(self, peak, head) ? peak : head;
 }
 
 oc_status oc_sift_lines(const oc_template_peaks *peaks, const oc_sizes *sizes, float false_alarm,

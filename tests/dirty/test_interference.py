@@ -69,6 +69,22 @@ class Interference(DirtyCase):
         for found in self.search_all(series).values():
             self.assert_first(found, 31.3)
 
+    def test_a_clear_pulsar_is_not_moved_to_a_spin_at_which_it_looks_like_noise(self):
+        def harmonics(hz, powers):
+            return sum(tone(n * hz, power) for n, power in enumerate(powers, 1))
+
+        signals = {
+            "neighbour": harmonics(22.1, [3, 3] + [0] * 6 + [9] * 8)
+            + harmonics(22.1 / 3, [11, 11]),
+            "lucky_third": harmonics(22.1, [1, 5, 22, 5] + [1, 5] * 6),
+        }
+        series = {
+            f"{name}{seed}": noise(seed) + signals[name] for name in signals for seed in range(1, 7)
+        }
+        for name, found in self.search_all(series).items():
+            with self.subTest(name):
+                self.assertGreater(found.rows[0].significance, 12, found.rows[:3])
+
     def test_a_search_without_a_threshold_keeps_a_second_pulsar(self):
         found = self.search_one(FAST + pulsar(11.1, 11), "-A", 1)
         self.assertEqual(found.significant, found.at(37.3) + found.at(11.1))

@@ -13,10 +13,11 @@ static const double first_reach_radii = 1.5, next_reach_radii = 2;
 static const double finer_factor = 1.6;
 /* The harmonics are doubled or halved until that loses this much significance. */
 static const double level_margin = 2.5;
-/* Within its trials a lattice is at most as dense as a bank for these multiples of -f. Sums of one
- * or two harmonics are few, so they can have the trials of those that the halves leave out.
+/* Within its trials a lattice is at most as dense as a bank for one of these multiples of -f. Above
+ * the effective frequency of the third multiple, a bank makes most of its trials but keeps little
+ * of a pulsar's power. So the lattice is coarser there, and spends those trials below it.
  * scripts/false_alarms.py measures the outcome. */
-static const double finest_for_wide_pulses = 1.5, finest_for_narrow_pulses = 0.95;
+static const double finest_below = 1.5, finest_above = 0.8, fine_up_to = 1.8;
 /* The bins of a sum add at most this much to its best power over the offsets. */
 static const double most_binning_gain = 1.1;
 
@@ -26,11 +27,13 @@ typedef struct {
     bool keeps_to_trials;
 } refiner;
 
-static double least_radius_s(const refiner *self, uint32_t level) {
+static double least_radius_s(const refiner *self, double spin_hz, uint32_t level) {
     const oc_staging *staging = self->follower->staging;
-    const double factor = level < 2 ? finest_for_wide_pulses : finest_for_narrow_pulses;
-    return oc_radius_s_at(staging, self->keeps_to_trials ? factor * staging->binaries.frequency_hz
-                                                         : oc_band_end_hz(staging));
+    const double bank_hz = staging->binaries.frequency_hz;
+    const bool is_below = spin_hz * oc_effective_harmonic(level) < fine_up_to * bank_hz;
+    return oc_radius_s_at(staging, self->keeps_to_trials
+                                       ? (is_below ? finest_below : finest_above) * bank_hz
+                                       : oc_band_end_hz(staging));
 }
 
 static void count_child(void *count, uint32_t plane, const double weights[2]) {
@@ -75,7 +78,7 @@ static void keep_if_good(oc_siblings *siblings, const double weights[2],
  */
 static oc_fits fit_level(const refiner *self, const oc_staged_signal *parent, uint32_t level) {
     const double own_radius_s = oc_radius_s_at(self->follower->staging, oc_effective_hz(parent));
-    const double least_s = least_radius_s(self, level);
+    const double least_s = least_radius_s(self, parent->spin_hz, level);
     double reach_s = first_reach_radii * fmax(own_radius_s, least_s);
     oc_fits fits = {0};
     oc_staged_signal centre = *parent;

@@ -15,6 +15,8 @@ static const double unrefined_margin = 5, refined_margin = 2;
 /* Each template repeats and drops other samples, which moves a significance by up to about this.
  * A signal that is so near the goal gets several templates, as it does in the exhaustive search. */
 static const double doubtful_margin = 1.5;
+/* Near the Nyquist frequency, taking the nearest sample also costs up to about this much. */
+static const double resampling_margin = 2.5;
 
 /* A fraction of the spin has the pulsar's harmonics and noise between them, and can win by luck.
  * Refining it would only fit that noise, so each doubling of the harmonics ranks this much lower.
@@ -85,7 +87,9 @@ static oc_status list_fits(chooser *self, const oc_fits *fits) {
     OC_TRY(oc_add_known_signal(self->known, fits->items));
     oc_log(OC_LOG_DEBUG, "shortlisted: %.6f Hz, %u harmonics, significance %.2f",
            fits->items->spin_hz, 1U << fits->items->level, significance);
-    for (uint32_t index = 1; index < fits->count && fabs(excess) < doubtful_margin; index++)
+    const bool is_doubtful =
+        excess > -doubtful_margin && excess < doubtful_margin + resampling_margin;
+    for (uint32_t index = 1; index < fits->count && is_doubtful; index++)
         if (oc_signal_significance(&fits->items[index]) > significance - doubtful_margin)
             OC_TRY(append_motion(staging, &fits->items[index], &self->spares));
     return append_motion(staging, fits->items, self->shortlist);

@@ -26,7 +26,8 @@ oc_status oc_make_bank(oc_bank_maker *maker, const oc_bank_request *binaries,
     if (status != OC_OK)
         maker->bank.count = 0;
     else if (oc_wants_ellipses(binaries))
-        oc_log(OC_LOG_INFO, "It has %u", maker->bank.count);
+        oc_log(OC_LOG_INFO, "It has %u template%s", maker->bank.count,
+               oc_plural(maker->bank.count));
     else if (oc_wants_orbits(binaries))
         oc_log(OC_LOG_INFO, "It has %u, and covers %.1f%% of orbits by the metric and %.1f%% flat",
                maker->bank.count, 100 * coverage.by_metric, 100 * coverage.flat);

@@ -143,6 +143,9 @@ static oc_status complete_binaries(const oc_search_plan *plan, oc_planned_series
         binaries->observation_s = oc_wants_accelerations(binaries) || plan->request.is_staged
                                       ? oc_unpadded_s(member)
                                       : oc_duration_s(&member->sizes);
+    /* The stages try motions for the whole series, so its trials are those of that length. */
+    if (plan->request.is_staged)
+        binaries->observation_s = fmax(binaries->observation_s, oc_unpadded_s(member));
     const double nyquist_hz = 0.5e6 / member->sizes.sample_us;
     binaries->frequency_hz = fmax(1e-3, fmin(member->settings.max_frequency_hz, nyquist_hz));
     OC_TRY(oc_complete_bank_request(binaries));
@@ -159,7 +162,8 @@ static oc_status suggest_stages(const oc_bank_maker *maker, const oc_bank_reques
     double template_count, speed_up;
     OC_TRY(oc_estimate_bank(binaries, &template_count));
     if (maker->bank.count == 0 && template_count >= LEAST_TEMPLATES_WORTH_STAGES &&
-        oc_estimate_staged_speed_up(binaries, &speed_up) == OC_OK && speed_up >= 3)
+        oc_estimate_staged_speed_up(binaries, oc_default_staged_loss, &speed_up) == OC_OK &&
+        speed_up >= 3)
         oc_log(OC_LOG_INFO, "With --staged this search would be roughly %.0f times as fast",
                oc_round_to_digits(speed_up, 1));
     return OC_OK;
@@ -195,11 +199,13 @@ static oc_status read_half_bank(const oc_request *request, oc_bank *bank) {
 
 /* No device is open yet. A program can forecast the time on its own device once it has begun. */
 static oc_status announce_stages(const oc_staging *staging) {
-    const double core_seconds_per_point = 1.4e-9; /* of a template's FFT, on a server's core */
+    /* A server's core takes these for each point of a template's FFT, and to place a template. */
+    const double point_s = 1.4e-9, placing_s = 1e-3;
     double speed_up;
-    OC_TRY(oc_estimate_staged_speed_up(&staging->binaries, &speed_up));
+    OC_TRY(oc_estimate_staged_speed_up(&staging->binaries, staging->loss, &speed_up));
     const double exhaustive_s =
-        core_seconds_per_point * staging->sizes.fft_length * staging->exhaustive_template_count;
+        (point_s * staging->sizes.fft_length + placing_s * oc_wants_orbits(&staging->binaries)) *
+        staging->exhaustive_template_count;
     const oc_duration staged = oc_duration_of(exhaustive_s / speed_up),
                       exhaustive = oc_duration_of(exhaustive_s);
     oc_log(OC_LOG_INFO,
@@ -208,6 +214,21 @@ static oc_status announce_stages(const oc_staging *staging) {
            staging->exhaustive_template_count, 100 * oc_expected_share(staging),
            oc_round_to_digits(staged.amount, 1), staged.unit,
            oc_round_to_digits(exhaustive.amount, 1), exhaustive.unit);
+    if (speed_up < 1)
+        oc_log(OC_LOG_INFO, "So few templates are quicker without --staged");
+    return OC_OK;
+}
+
+static oc_status check_half_bank(const oc_request *request, const oc_staging *staging,
+                                 const oc_bank *given) {
+    double due_count;
+    OC_TRY(oc_estimate_unlimited_bank(&staging->half_binaries, &due_count));
+    if (given->count + 2 < due_count / 2)
+        oc_log(OC_LOG_WARNING,
+               "%s has %u template%s, but half of the data needs roughly %.0f, so pulsars will be "
+               "lost; leave out --template-bank-file, or make it with --tobs %.6g",
+               request->bank_path, given->count, oc_plural(given->count), due_count,
+               staging->half_binaries.observation_s);
     return OC_OK;
 }
 
@@ -227,6 +248,8 @@ static oc_status stage_member(const oc_search_plan *plan, oc_bank_maker *maker,
     if (given->count == 0)
         OC_TRY(
             oc_make_bank(maker, &member->staging.half_binaries, oc_threads_of(&request->engine)));
+    else
+        OC_TRY(check_half_bank(request, &member->staging, given));
     const oc_bank *bank = given->count > 0 ? given : &maker->bank;
     for (int half = 0; half < OC_HALVES; half++)
         OC_TRY(oc_bank_append(&member->bank, bank->templates, bank->count));

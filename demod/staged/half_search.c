@@ -2,6 +2,7 @@
 
 #include "demod/integers.h"
 #include "demod/staged/halves.h"
+#include "wrappers/os/locale.h"
 #include "wrappers/os/memory.h"
 
 #include <stdio.h>
@@ -97,7 +98,9 @@ static void keep_outcome(oc_half_search *search, oc_status status) {
 }
 
 static void *run_fetch(void *search) {
+    const oc_saved_locale locale = oc_use_plain_locale();
     keep_outcome(search, fetch_next(search));
+    oc_restore_locale(locale);
     return NULL;
 }
 

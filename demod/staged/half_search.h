@@ -20,8 +20,8 @@ typedef struct {
     const oc_short_spectra *spectra;
 
     const float *series;
-    bool holds_half; /* the engine does, and then this one */
-    uint32_t half;
+    bool holds_half;  /* whether the engine is loaded with a half */
+    uint32_t half;    /* which one that is */
     oc_toplist peaks; /* of the latest round that was fetched */
 
     /* A count of 0 means that there is no such round. */
@@ -40,13 +40,17 @@ void oc_close_half_search(oc_half_search *search);
 /* The templates from `first_id` on, up to `end_id` or to the end of their half. */
 oc_batch oc_round_between(const oc_half_search *search, uint32_t first_id, uint32_t end_id);
 
-/* Release the survivors in any case. */
+/* After a search ahead, `round` must be the one that was announced. Release the survivors in any
+ * case. */
 oc_status oc_search_round(oc_half_search *search, const oc_batch *round, oc_poller poller,
                           oc_survivors *survivors);
 
-/* The caller will go on with whole rounds from `next_id` up to `end_id`. It must leave the engine
- * alone until it has waited, which returns `status` unless that is OC_OK. */
+/* Announces that the caller will go on with whole rounds from `next_id` up to `end_id`. The caller
+ * must leave the engine alone until it has called the next function. */
 void oc_search_ahead(oc_half_search *search, uint32_t next_id, uint32_t end_id);
+
+/* `status` is that of the caller's own work meanwhile. A failure of that work is returned in
+ * preference to one of the search ahead. */
 oc_status oc_wait_for_search_ahead(oc_half_search *search, oc_status status);
 
 #endif

@@ -13,11 +13,13 @@ static const double first_reach_radii = 1.5, next_reach_radii = 2;
 static const double finer_factor = 1.6;
 /* The harmonics are doubled or halved until that loses this much significance. */
 static const double level_margin = 2.5;
-/* Within its trials a lattice is at most as dense as a bank for one of these multiples of -f. Above
- * the effective frequency of the third multiple, a bank makes most of its trials but keeps little
- * of a pulsar's power. So the lattice is coarser there, and spends those trials below it.
- * scripts/false_alarms.py measures the outcome. */
-static const double finest_below = 1.5, finest_above = 0.8, fine_up_to = 1.8;
+/* Above this multiple of -f in effective frequency, a bank makes most of its trials but keeps
+ * little of a pulsar's power. */
+static const double fine_up_to = 1.8;
+/* So a lattice that keeps to the trials spends them below that frequency. Below it and above it,
+ * it is at most as dense as a bank for these multiples of -f. scripts/false_alarms.py measures the
+ * outcome. */
+static const double finest_below = 1.5, finest_above = 0.8;
 /* The bins of a sum add at most this much to its best power over the offsets. */
 static const double most_binning_gain = 1.1;
 

@@ -15,7 +15,7 @@ static const double unrefined_margin = 5, refined_margin = 2;
 /* Each template repeats and drops other samples, which moves a significance by up to about this.
  * A signal that is so near the goal gets several templates, as it does in the exhaustive search. */
 static const double doubtful_margin = 1.5;
-/* Near the Nyquist frequency, taking the nearest sample also costs up to about this much. */
+/* The last stage takes the nearest sample, which may cost a fast pulsar this much more. */
 static const double resampling_margin = 2.5;
 
 /* A fraction of the spin has the pulsar's harmonics and noise between them, and can win by luck.

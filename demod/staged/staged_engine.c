@@ -85,7 +85,7 @@ static oc_status run_round(staged_engine *self, oc_batch round, const oc_batch *
         status = follow(self, &survivors, &round, finalists);
         lap(self, "following survivors");
         status = oc_wait_for_search_ahead(&self->halves, status);
-        lap(self, "waiting for the GPU's next round");
+        lap(self, "waiting for the next round");
     }
     free(survivors.items);
     return status;

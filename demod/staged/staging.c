@@ -123,16 +123,18 @@ oc_thresholds oc_least_half_thresholds(const oc_staging *staging) {
     return least;
 }
 
-oc_status oc_estimate_staged_speed_up(const oc_bank_request *binaries, double *speed_up) {
-    /* In templates of the exhaustive search, as measured on a CPU: one template in both halves with
-     * its survivors, and the rest of the work. */
-    const double half_template_cost = 2.5, fixed_cost = 50;
+oc_status oc_estimate_staged_speed_up(const oc_bank_request *binaries, double loss,
+                                      double *speed_up) {
+    /* In templates of the exhaustive search, as measured on a CPU: searching both halves with one
+     * template, following its survivors, and the rest of the work. */
+    const double search_cost = 1.5, follow_cost = pow(oc_default_staged_loss / loss, 0.7),
+                 fixed_cost = 50;
     oc_bank_request half;
     double whole_count, half_count;
     OC_TRY(oc_request_for_half(binaries, binaries->observation_s / OC_HALVES, &half));
     OC_TRY(oc_estimate_unlimited_bank(binaries, &whole_count));
     OC_TRY(oc_estimate_unlimited_bank(&half, &half_count));
-    *speed_up = whole_count / (half_template_cost * half_count + fixed_cost);
+    *speed_up = whole_count / ((search_cost + follow_cost) * half_count + fixed_cost);
     return OC_OK;
 }
 

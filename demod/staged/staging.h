@@ -100,6 +100,7 @@ static inline double oc_expected_share(const oc_staging *staging) {
 }
 
 /* Roughly how many times as fast as the exhaustive search of this complete request it would be. */
-oc_status oc_estimate_staged_speed_up(const oc_bank_request *binaries, double *speed_up);
+oc_status oc_estimate_staged_speed_up(const oc_bank_request *binaries, double loss,
+                                      double *speed_up);
 
 #endif

@@ -88,7 +88,8 @@ static void close_screen(oc_child_screen *base) {
     free(self);
 }
 
-/* Sharing the engine's OpenCL context would silence the driver's reports of errors. */
+/* It has a context of its own. OpenCL reports errors for a whole context without naming the queue,
+ * so an engine that shares its context has to ignore those reports. */
 static oc_status open_same_device(const oc_engine *engine, const oc_gpu_api *api, oc_gpu **gpu) {
     oc_device_list list;
     OC_TRY(api->list_devices(&list));

@@ -50,9 +50,21 @@ class Sensitivity(StagedCase):
         for pulsar in FAINT:
             self.row_of(pulsar, table)
 
+    def test_a_tobs_that_is_too_short_changes_no_significance(self):
+        observe(FAINT[1:])
+        limits = ["-i", "a.dat", "-f", 200, "--acc-max", 250000, "--staged"]
+        self.assertEqual(self.table_of(*limits, "--tobs", SPAN_S / 4), self.table_of(*limits))
+
+    def test_a_bank_that_is_too_small_for_the_halves_draws_a_warning(self):
+        observe([])
+        Path("tiny.bank").write_text("1000 0 0\n")
+        self.assertIn(
+            "tiny.bank has 1 template, but", self.search(*STAGED, "-t", "tiny.bank").stderr
+        )
+
     def test_a_larger_loss_follows_fewer_survivors(self):
         observe([])
-        counts = []
+        counts, times_s = [], []
         for loss, share in ((0.05, 95), (0.4, 93)):
             messages = self.search(*STAGED_JERKS, "--staged-loss", loss, "-z").stderr
             self.assertIn(f"should find about {share}%", messages)
@@ -60,8 +72,10 @@ class Sensitivity(StagedCase):
                 r"roughly (\S+) s instead of (\S+) s", messages
             ).groups()
             self.assertLess(3 * float(staged_s), float(exhaustive_s))
+            times_s.append(float(staged_s))
             counts.append(int(re.search(r"followed (\d+) survivors", messages)[1]))
         self.assertLess(2 * counts[1], counts[0])
+        self.assertLess(times_s[1], times_s[0])
 
     def test_only_the_unpadded_samples_are_halved(self):
         observe()
@@ -151,7 +165,7 @@ class Refusals(StagedCase):
             ([*STAGED_JERKS, *bank[2:]], "for half of the data"),
             ([*JERKS, "--staged-loss", 0.1], "needs --staged"),
             (["-i", "a.dat", *ORBITS, "--ecc-max", 0.5], "--ecc-max needs --staged"),
-            ([*STAGED_JERKS, "--ecc-max", 0.5], "needs --pb-min"),
+            ([*STAGED_JERKS, "--ecc-max", 0.5], "--ecc-max needs --pb-min"),
             ([*STAGED, "--staged-loss", 0.9], "0.5"),
             ([*STAGED, "--method", "brp4"], "method brp4"),
             ([*STAGED, "--no-of-templates", 3], "at least 16"),

@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 enum {
-    /* The C library keeps the stacks of 16 such threads for the next call. With its usual 8 MB, it
-     * would map and unmap most of them each time. */
+    /* glibc keeps the stacks of 16 such threads for the next call. With its usual 8 MB, it would
+     * map and unmap most of them each time. */
     STACK_BYTES = 2 << 20,
     /* Starting a thread is slow in a virtual machine, so each thread starts only so many others. */
     HELPERS_EACH = 2,

@@ -14,7 +14,7 @@ static const double most_reach2 = 2;
 typedef struct {
     oc_coverage_sampler *sampler;
     const oc_sampling_plan *plan;
-    oc_probe *probes, *earlier_probes; /* the two halves of the sampler's take turns */
+    oc_probe *probes, *earlier_probes; /* the sampler has room for two blocks */
     uint32_t probe_count, earlier_count;
 } block;
 

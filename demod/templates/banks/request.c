@@ -98,7 +98,9 @@ oc_status oc_complete_bank_request(oc_bank_request *request) {
     if (!oc_wants_orbits(request) && (describes_orbits || !oc_wants_accelerations(request)))
         return OC_FAIL(
             OC_ERROR_VALUE, "a bank %s --pb-min, its shortest orbital period in s%s",
-            describes_orbits ? "of orbits needs" : "needs",
+            oc_wants_ellipses(request) ? "with --ecc-max needs"
+            : describes_orbits         ? "of orbits needs"
+                                       : "needs",
             describes_orbits ? "" : ", or an --acc-max above 0, its largest acceleration in m/s^2");
     if (request->observation_s == 0)
         return OC_FAIL(OC_ERROR_VALUE, "a bank needs --tobs, the length of the data in s");

@@ -47,9 +47,9 @@ static oc_promising_children promising_among(const launch *self, uint32_t parent
     float best = 0;
     for (uint32_t number = 0; number < listed->child_count; number++)
         best = self->powers[first + number] > best ? self->powers[first + number] : best;
-    const oc_thresholds *thresholds = &self->lists->screening.follower->step_thresholds[1];
     const double passing =
-        self->noise_power * thresholds->sum[self->lists->signals[listed->survivor].level];
+        self->noise_power * oc_step_threshold(self->lists->screening.follower,
+                                              &self->lists->signals[listed->survivor], 1);
     const float least =
         (1 - oc_screen_margin) * fminf((float)passing, (1 - oc_screen_margin) * best);
     oc_promising_children found = {(float)(best / self->noise_power)};

@@ -23,10 +23,17 @@ typedef struct {
 static oc_staged_signal signal_of(const oc_follow_up *follow_up, const oc_survivor *survivor) {
     const oc_sizes *sizes = &follow_up->follower->staging->half_sizes;
     const uint32_t id = survivor->peak.template_id;
+    const oc_peak *held =
+        follow_up->finalists
+            ? oc_toplist_find(follow_up->finalists, survivor->level, survivor->peak.bin)
+            : NULL;
     return (oc_staged_signal){
         follow_up->templates[id],
         sizes->method->peak_frequency_hz(sizes, survivor->level, &survivor->peak),
-        id / follow_up->half_template_count, survivor->level, survivor->peak.sum};
+        id / follow_up->half_template_count,
+        survivor->level,
+        survivor->peak.sum,
+        held ? held->sum : 0};
 }
 
 static oc_witness witness_at(const oc_survivor *survivor, float first_sum) {
@@ -54,7 +61,6 @@ static void set_witnesses(const round_work *work, const oc_batch *round, float f
 
 /* Leaves to the CPU the survivors that may pass their first step or be a witness. */
 static void drop_failures(const round_work *work, const oc_batch *round) {
-    const oc_thresholds *thresholds = &work->follow_up->follower->step_thresholds[1];
     for (uint32_t index = 0; index < work->count; index++)
         work->survivors[index].first_sum = work->promising[index].best_sum;
     if (round)
@@ -62,7 +68,7 @@ static void drop_failures(const round_work *work, const oc_batch *round) {
     for (uint32_t index = 0; index < work->count; index++) {
         oc_survivor *one = &work->survivors[index];
         const float most_sum = one->first_sum / (1 - oc_screen_margin);
-        if (most_sum <= thresholds->sum[one->level] &&
+        if (most_sum <= oc_step_threshold(work->follow_up->follower, &work->signals[index], 1) &&
             (!round || witness_at(one, most_sum).sum < witness_in(round, one)->sum))
             work->signals[index].sum = one->first_sum = 0;
     }

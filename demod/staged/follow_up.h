@@ -12,7 +12,8 @@ typedef struct {
     uint32_t half_template_count;
     oc_child_screen *screen; /* or NULL; with one, the survivors must all be of one half */
     uint32_t thread_count;
-    oc_track_frame *frames; /* one for each thread */
+    oc_track_frame *frames;      /* one for each thread */
+    const oc_toplist *finalists; /* of the earlier rounds, or NULL */
 } oc_follow_up;
 
 /* Gives each survivor's best descendant over the whole series; release those with free(), in any

@@ -43,16 +43,24 @@ static void set_rotations(oc_follower *follower, uint32_t level) {
     }
 }
 
-/* What a pulsar at the goal has in this share of the series, unless it is unlucky. */
-static oc_thresholds partial_thresholds(const oc_staging *staging, double share) {
-    oc_thresholds thresholds = oc_thresholds_at(staging->goal_significance);
-    for (uint32_t level = 0; level < OC_LEVELS; level++) {
-        const double kept = share * thresholds.sum[level] * (1 - staging->binaries.mismatch / 3),
-                     noise = (1 - share) * (1U << level);
-        thresholds.sum[level] =
-            (float)(kept + noise - step_sigmas * sqrt((1 - share) * (2 * kept + noise)));
-    }
-    return thresholds;
+/* What a signal with this sum over the whole series has in a share of it, unless it is unlucky. */
+static float partial_sum(const oc_staging *staging, double share, uint32_t level, float whole_sum) {
+    const double kept = share * whole_sum * (1 - staging->binaries.mismatch / 3),
+                 noise = (1 - share) * (1U << level);
+    return (float)(kept + noise - step_sigmas * sqrt((1 - share) * (2 * kept + noise)));
+}
+
+/* A bright signal passes in thousands of templates, but each bin keeps only its best finalist. So
+ * once that is past the goal, a survivor is followed only while it can still take its place. */
+float oc_step_threshold(const oc_follower *follower, const oc_staged_signal *survivor,
+                        uint32_t step) {
+    const uint32_t level = survivor->level;
+    if (step == OC_STEPS)
+        return follower->finalist_sums.sum[level];
+    const double share =
+        (double)follower->ranges[0][step].range.count / follower->staging->segment_count;
+    return partial_sum(follower->staging, share, level,
+                       fmaxf(follower->goal_sums.sum[level], survivor->held_sum));
 }
 
 oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *spectra,
@@ -69,10 +77,9 @@ oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *sp
             OC_TRY(oc_make_plane_vectors(&follower->planes,
                                          (oc_segment_range){half * (all - count), count},
                                          &follower->ranges[half][step]));
-        follower->step_thresholds[step] =
-            count < all ? partial_thresholds(staging, (double)count / all)
-                        : oc_thresholds_at(staging->goal_significance - finalist_margin);
     }
+    follower->goal_sums = oc_thresholds_at(staging->goal_significance);
+    follower->finalist_sums = oc_thresholds_at(staging->goal_significance - finalist_margin);
     for (uint32_t level = 0; level < OC_LEVELS; level++)
         set_rotations(follower, level);
     return OC_OK;
@@ -205,7 +212,7 @@ oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged
     kept_children parents = {{*survivor}, 1};
     for (uint32_t step = 1; step <= OC_STEPS; step++) {
         kept_children kept = {.capacity = step < OC_STEPS ? KEPT_CHILDREN : 1,
-                              .threshold = follower->step_thresholds[step].sum[survivor->level]};
+                              .threshold = oc_step_threshold(follower, survivor, step)};
         for (uint32_t parent = 0; parent < parents.count; parent++)
             try_children(&(oc_siblings){follower, &parents.items[parent], frame, survivor->level,
                                         keep_if_good, &kept},

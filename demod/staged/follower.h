@@ -13,6 +13,7 @@ typedef struct {
     double spin_hz;
     uint32_t half, level;
     float sum; /* of its harmonics' powers, over the segments that it has been followed through */
+    float held_sum; /* for a survivor, that of the finalist that already has its bin, or 0 */
 } oc_staged_signal;
 
 /* All that following needs. It does not change once it is open, so threads can share it. */
@@ -23,7 +24,7 @@ typedef struct {
     oc_planes planes;
     /* The first range is the half itself, and each step lengthens it until it is the whole. */
     oc_plane_vectors ranges[OC_HALVES][OC_STEPS + 1];
-    oc_thresholds step_thresholds[OC_STEPS + 1];
+    oc_thresholds goal_sums, finalist_sums;              /* over the whole series */
     oc_block_rotations rotations[2 * OC_MOST_HARMONICS]; /* those of h harmonics start at h */
 } oc_follower;
 
@@ -31,6 +32,10 @@ typedef struct {
 oc_status oc_follower_open(const oc_staging *staging, const oc_short_spectra *spectra,
                            const oc_track_kernels *kernels, oc_follower *follower);
 void oc_follower_close(oc_follower *follower);
+
+/* The sum that a survivor's descendants must exceed in a step. */
+float oc_step_threshold(const oc_follower *follower, const oc_staged_signal *survivor,
+                        uint32_t step);
 
 /* What a GPU's screen has found in a survivor's first step. */
 enum { OC_MOST_PROMISING_CHILDREN = 8 };

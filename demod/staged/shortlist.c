@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+enum { WEEDED_BY_THREAD = 16 };
+
 /* A signal's significance may be this far below the goal before it is refined, and after. The
  * exhaustive search has a row of noise at about the second. */
 static const double unrefined_margin = 5, refined_margin = 2;
@@ -66,6 +68,7 @@ typedef struct {
     oc_bank spares; /* which get the room that the signals' best motions leave */
     ranked_signal *ranked;
     uint32_t ranked_count, done_count;
+    uint32_t weeded_count; /* up to here, those found to be explained have lost their signal */
     /* Each thread refines one of the next finalists, in case that is still unexplained in its turn.
      */
     const oc_staged_signal **in_hand;
@@ -106,11 +109,33 @@ static void refine_one(void *context, unsigned thread, uint32_t index) {
                                          &self->follow_up->frames[thread]);
 }
 
+static void weed_one(void *context, unsigned thread, uint32_t index) {
+    (void)thread;
+    const chooser *self = context;
+    ranked_signal *one = &self->ranked[self->weeded_count + index];
+    if (!is_unexplained(self, one->signal))
+        one->signal = NULL;
+}
+
+/* A bright pulsar explains thousands of finalists. What is explained stays so, and therefore all
+ * threads can weed them out ahead of their turn. */
+static bool next_is_unexplained(chooser *self) {
+    const uint32_t thread_count = self->follow_up->thread_count;
+    if (self->done_count == self->weeded_count) {
+        const uint32_t count =
+            oc_min_u32(WEEDED_BY_THREAD * thread_count, self->ranked_count - self->weeded_count);
+        oc_parallel_for(thread_count, count, weed_one, self);
+        self->weeded_count += count;
+    }
+    const oc_staged_signal *signal = self->ranked[self->done_count].signal;
+    return signal && is_unexplained(self, signal);
+}
+
 static oc_status take_next(chooser *self) {
     const uint32_t thread_count = self->follow_up->thread_count;
     uint32_t count = 0;
     for (; self->done_count < self->ranked_count && count < thread_count; self->done_count++)
-        if (is_unexplained(self, self->ranked[self->done_count].signal))
+        if (next_is_unexplained(self))
             self->in_hand[count++] = self->ranked[self->done_count].signal;
     oc_parallel_for(thread_count, count, refine_one, self);
     for (uint32_t index = 0; index < count; index++) {
@@ -129,6 +154,14 @@ static oc_status take_next(chooser *self) {
     return OC_OK;
 }
 
+static void rank_one(void *context, unsigned thread, uint32_t index) {
+    (void)thread;
+    const chooser *self = context;
+    ranked_signal *one = &self->ranked[index];
+    one->rank =
+        oc_significance_as_pulse(self->known, one->signal) - level_handicap * one->signal->level;
+}
+
 static oc_status choose(chooser *self, const oc_staged_signal *finalists, uint32_t finalist_count,
                         oc_poller poller) {
     OC_NEW(self->ranked, finalist_count);
@@ -138,9 +171,8 @@ static oc_status choose(chooser *self, const oc_staged_signal *finalists, uint32
     OC_TRY(oc_known_signals_open(self->follow_up->follower, self->most_templates, &self->known));
     for (const oc_staged_signal *signal = finalists; signal < finalists + finalist_count; signal++)
         if (signal->sum > 0)
-            self->ranked[self->ranked_count++] = (ranked_signal){
-                oc_significance_as_pulse(self->known, signal) - level_handicap * signal->level,
-                signal};
+            self->ranked[self->ranked_count++].signal = signal;
+    oc_parallel_for(self->follow_up->thread_count, self->ranked_count, rank_one, self);
     qsort(self->ranked, self->ranked_count, sizeof *self->ranked, best_first);
     while (self->done_count < self->ranked_count) {
         OC_TRY(take_next(self));

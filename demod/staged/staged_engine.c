@@ -58,7 +58,8 @@ static oc_follow_up follow_up_of(const staged_engine *self, oc_child_screen *scr
 
 static oc_status follow(staged_engine *self, const oc_survivors *survivors, const oc_batch *round,
                         oc_toplist *finalists) {
-    const oc_follow_up follow_up = follow_up_of(self, self->parts.screen);
+    oc_follow_up follow_up = follow_up_of(self, self->parts.screen);
+    follow_up.finalists = finalists;
     oc_staged_signal *outcomes = NULL;
     const oc_status status = oc_follow_all(&follow_up, survivors, round, &outcomes);
     for (uint32_t index = 0; status == OC_OK && index < survivors->count; index++) {

@@ -25,7 +25,7 @@ typedef struct {
      * another of them clearly beats at its bin. */
     bool is_cumulative;
     uint32_t later_count; /* the templates that are known to follow, which may repay some set-up */
-    bool has_peaks_everywhere; /* the thresholds are so low that a screen in 16 bits cannot pay */
+    bool has_peaks_everywhere; /* the thresholds are low, so a screen in 16 bits cannot pay */
 } oc_batch;
 
 /* One template's intermediate values, for tests and self-tests. An array may be NULL. */

@@ -39,20 +39,31 @@ static oc_status check_powers(const launch *self) {
     return OC_OK;
 }
 
+/* Gives the largest powers, in falling order. */
+static void find_best(const float *powers, uint32_t count, float best[OC_KEPT_CHILDREN]) {
+    for (const float *power = powers; power < powers + count; power++) {
+        for (int place = OC_KEPT_CHILDREN - 1; place >= 0 && *power > best[place]; place--) {
+            if (place < OC_KEPT_CHILDREN - 1)
+                best[place + 1] = best[place];
+            best[place] = *power;
+        }
+    }
+}
+
 static oc_promising_children promising_among(const launch *self, uint32_t parent) {
     const oc_listed_survivor *listed = &self->listed[parent];
     if (listed->child_count == OC_UNLISTED)
         return (oc_promising_children){INFINITY, OC_UNLISTED};
     const uint32_t first = self->call.parents[parent].first_power;
-    float best = 0;
-    for (uint32_t number = 0; number < listed->child_count; number++)
-        best = self->powers[first + number] > best ? self->powers[first + number] : best;
+    float best[OC_KEPT_CHILDREN] = {0};
+    find_best(self->powers + first, listed->child_count, best);
     const double passing =
         self->noise_power * oc_step_threshold(self->lists->screening.follower,
                                               &self->lists->signals[listed->survivor], 1);
-    const float least =
-        (1 - oc_screen_margin) * fminf((float)passing, (1 - oc_screen_margin) * best);
-    oc_promising_children found = {(float)(best / self->noise_power)};
+    const float sure = 1 - oc_screen_margin,
+                least = sure * fmaxf(fminf((float)passing, sure * best[0]),
+                                     sure * best[OC_KEPT_CHILDREN - 1]);
+    oc_promising_children found = {(float)(best[0] / self->noise_power)};
     for (uint32_t number = 0; number < listed->child_count; number++)
         if (self->powers[first + number] >= least && found.count++ < OC_MOST_PROMISING_CHILDREN)
             found.numbers[found.count - 1] = number;

@@ -6,7 +6,7 @@
 
 /* The values here were chosen with scripts/staged_campaign.py. A radius is the distance at which a
  * bank's template still covers a signal. */
-enum { KEPT_CHILDREN = 4, CLASSES_IN_OCTAVE = 6 };
+enum { CLASSES_IN_OCTAVE = 6 };
 
 /* The offsets of the frequency are so many cycles apart over a range, at the effective harmonic. */
 static const double offset_cycles = 0.3;
@@ -156,7 +156,7 @@ float oc_first_child_power(const oc_follower *follower, const oc_staged_signal *
 
 /* The best children of a step, best first. */
 typedef struct {
-    oc_staged_signal items[KEPT_CHILDREN];
+    oc_staged_signal items[OC_KEPT_CHILDREN];
     uint32_t count, capacity;
     float threshold;
     float best_sum; /* of any child */
@@ -211,7 +211,7 @@ oc_staged_signal oc_follow_survivor(const oc_follower *follower, const oc_staged
                                     float *first_sum) {
     kept_children parents = {{*survivor}, 1};
     for (uint32_t step = 1; step <= OC_STEPS; step++) {
-        kept_children kept = {.capacity = step < OC_STEPS ? KEPT_CHILDREN : 1,
+        kept_children kept = {.capacity = step < OC_STEPS ? OC_KEPT_CHILDREN : 1,
                               .threshold = oc_step_threshold(follower, survivor, step)};
         for (uint32_t parent = 0; parent < parents.count; parent++)
             try_children(&(oc_siblings){follower, &parents.items[parent], frame, survivor->level,

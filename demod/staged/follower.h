@@ -5,7 +5,8 @@
 #include "demod/staged/branching.h"
 #include "demod/staged/track_frame.h"
 
-enum { OC_STEPS = 2 }; /* to three quarters of the series, and to the whole */
+enum { OC_STEPS = 2 };         /* to three quarters of the series, and to the whole */
+enum { OC_KEPT_CHILDREN = 4 }; /* the most that go on from one step to the next */
 
 /* A possible pulsar. The clock of its motion starts with the half in which it survived. */
 typedef struct {
@@ -38,10 +39,10 @@ float oc_step_threshold(const oc_follower *follower, const oc_staged_signal *sur
                         uint32_t step);
 
 /* What a GPU's screen has found in a survivor's first step. */
-enum { OC_MOST_PROMISING_CHILDREN = 8 };
+enum { OC_MOST_PROMISING_CHILDREN = 16 };
 typedef struct {
     float best_sum; /* infinite if the survivor was not screened */
-    /* The children that may pass or be the best, numbered in the order of their visits. If there
+    /* The children that may be kept or be the best, numbered in the order of their visits. If there
      * are more than fit here, all children count. */
     uint32_t count, numbers[OC_MOST_PROMISING_CHILDREN];
 } oc_promising_children;

@@ -9,7 +9,8 @@ static const float energy_tolerance = 5e-4f, screened_energy_tolerance = 8e-3f;
 
 /* The whole buffer is read back, so a short batch gets a short one. */
 uint32_t oc_gpu_usual_capacity(const oc_batch *batch) {
-    return oc_min_u32(OC_GPU_PEAK_CAPACITY, 8192 + 512 * batch->count);
+    const uint32_t peaks_each = batch->has_peaks_everywhere ? 2048 : 512;
+    return oc_min_u32(OC_GPU_PEAK_CAPACITY, 8192 + peaks_each * batch->count);
 }
 
 /* Pooled bytes bound the sums loosely, so they pay only if noise seldom reaches the threshold even

@@ -8,6 +8,7 @@ enum {
     MOST_UNSEEN_LINES = 8,
     MOST_UNSEEN_SIDEBANDS = 48, /* enough to cross the null between two lobes */
     MOST_SPACINGS_TRIED = 12,
+    BROAD_GAP_CYCLES = 8, /* a broad line ends at a wider gap between listed bins */
     MOST_EXTRAS = 1 << 15,
 };
 
@@ -308,13 +309,22 @@ static void trace_surroundings(const oc_sifter *self, oc_family *own, oc_line li
         trace_sidebands(self, own, line, sidebands);
     if (!has_broad_lines)
         return;
-    const cluster around = cluster_of(self, own, line, 8);
+    const cluster around = cluster_of(self, own, line, BROAD_GAP_CYCLES);
     for (const oc_observed_peak *peak = around.first; peak < around.end; peak++)
         add_extra(own, (oc_line){peak, peak->sum, peak->bin});
     /* It goes on below the cut, and here and there above it. */
     const double reach = fmax(line.bin - around.first->bin, around.end[-1].bin - line.bin);
     own->skirt_bins = fmax(own->skirt_bins, 1.5 * reach);
     own->skirt_power = self->cuts.sum[0];
+}
+
+/* Aliases are many and their places uncertain, so one may be only the wing of another signal. */
+static bool is_beside_brighter_line(const oc_sifter *self, const oc_family *own, oc_line alias) {
+    const cluster around = cluster_of(self, own, alias, BROAD_GAP_CYCLES);
+    for (const oc_observed_peak *peak = around.first; peak < around.end; peak++)
+        if (!oc_follows_from(peak->sum, alias.power))
+            return true;
+    return false;
 }
 
 /* The brightest line shows what surrounds them all. */
@@ -333,7 +343,8 @@ static void trace_all_surroundings(const oc_sifter *self, oc_family *own) {
         if (own->lines[n].bin > 0 && own->lines[n].observed != brightest.observed)
             trace_surroundings(self, own, own->lines[n], has_broad_lines, &sidebands);
     for (uint32_t alias = 0; alias < alias_count; alias++)
-        if (own->extras[alias].observed->bin == own->extras[alias].bin) /* it is a listed one */
+        if (own->extras[alias].observed->bin == own->extras[alias].bin && /* it is a listed one */
+            !is_beside_brighter_line(self, own, own->extras[alias]))
             trace_surroundings(self, own, own->extras[alias], has_broad_lines, &sidebands);
 }
 

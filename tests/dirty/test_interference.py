@@ -1,5 +1,7 @@
 """Interference takes few rows and hides no pulsar, and slow and narrow pulsars get their spin."""
 
+from pathlib import Path
+
 from beams import SAMPLE_S, TIMES_S, DirtyCase, changed, noise, np, pulsar, pulses, tone
 from harness import EXIT_VALUE, main
 
@@ -84,6 +86,21 @@ class Interference(DirtyCase):
         for name, found in self.search_all(series).items():
             with self.subTest(name):
                 self.assertGreater(found.rows[0].significance, 12, found.rows[:3])
+
+    def test_a_tone_is_not_taken_for_the_broad_alias_of_a_bright_binary(self):
+        """The templates fit only nearly, which makes the pulsar's lines broad."""
+        signals = "--pulsar", "41.3,3,90,0.1,1.7,0.05", "--tone", "50,0.5"
+        shape = "--samples", 1 << 16, "--sample-us", 500
+        self.succeed("orbitcomb-tool", "synth", "-o", "b.dat", *shape, *signals)
+        orbits = (
+            "1000 0 0",
+            "95.36286 0.120643 1.786526",
+            "60 0.000648 1.6",
+            "114.259 0.1334 4.1927",
+        )
+        Path("bank").write_text("\n".join(orbits))
+        found = self.search_one(np.fromfile("b.dat", "<f4"), "-f", 200, "-t", "bank", sample_s=5e-4)
+        self.assertEqual([round(row.hz) for row in found.significant], [41, 50])
 
     def test_a_search_without_a_threshold_keeps_a_second_pulsar(self):
         found = self.search_one(FAST + pulsar(11.1, 11), "-A", 1)

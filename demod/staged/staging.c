@@ -15,7 +15,7 @@ static const double top_over_bank_frequency = 8;
 static const double independent_share = 0.6;
 /* The planes of ellipses overlap and reach past the limits, so the follow-up makes more trials than
  * their bank would. scripts/false_alarms.py measures by how much. */
-static const double ellipse_trials_factor = 10;
+static const double ellipse_trials_factor = 30;
 /* The standard deviation of the phase that the strongest acceleration leaves within a segment, at
  * the highest harmonic. */
 static const double most_segment_error_rad = 0.35;

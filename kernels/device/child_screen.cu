@@ -32,6 +32,9 @@ OC_INLINE float spin_excess(oc_screened_step step, OC_GLOBAL const oc_segment_sh
     return slope / (1 - slope);
 }
 
+/* This is 2^-32. CUDA 11 does not read hexadecimal floats. */
+#define OC_PHASE_UNIT_TURNS (1 / 4294967296.0f)
+
 /* Finding the track costs more than adding a harmonic along it, so several are added at once. */
 #define OC_HARMONICS_AT_ONCE 4
 
@@ -66,8 +69,9 @@ OC_INLINE void sum_block(oc_screened_step step, OC_GLOBAL const uint32_t *amplit
         const uint32_t segment = step.child_first + index;
         const float2 track = lag_and_doppler(shapes + segment, child);
         const float time_s = step.first_time_s + (float)index * step.segment_s;
-        const float turns = (float)(parent->first_phase + index * parent->phase_step) * 0x1p-32f +
-                            (parent->observed_hz * excess * time_s - spin_hz * track.x);
+        const float turns =
+            (float)(parent->first_phase + index * parent->phase_step) * OC_PHASE_UNIT_TURNS +
+            (parent->observed_hz * excess * time_s - spin_hz * track.x);
         const float bin = min(spin_hz * step.bins_per_hz / track.y, most_bin);
         const float2 fundamental = phasor_of(turns);
         float2 phasor = phasor_of((float)lowest * (turns - floorf(turns)));

@@ -138,14 +138,13 @@ static oc_status complete_binaries(const oc_search_plan *plan, oc_planned_series
         plan->settings.method->adopt_template(&member->sizes, &sample) != OC_OK)
         return OC_FAIL(OC_ERROR_VALUE, "a template of --acc-max or --jerk-max: %s",
                        oc_error_message());
-    /* A whole bank of orbits alone includes the padding, since its Search hash may not change. */
-    if (binaries->observation_s == 0)
-        binaries->observation_s = oc_wants_accelerations(binaries) || plan->request.is_staged
-                                      ? oc_unpadded_s(member)
-                                      : oc_duration_s(&member->sizes);
-    /* The stages try motions for the whole series, so its trials are those of that length. */
+    /* The stages try motions for the whole series, so its trials are those of that length. A whole
+     * bank of orbits alone includes the padding, since its Search hash may not change. */
     if (plan->request.is_staged)
         binaries->observation_s = fmax(binaries->observation_s, oc_unpadded_s(member));
+    else if (binaries->observation_s == 0)
+        binaries->observation_s = oc_wants_accelerations(binaries) ? oc_unpadded_s(member)
+                                                                   : oc_duration_s(&member->sizes);
     const double nyquist_hz = 0.5e6 / member->sizes.sample_us;
     binaries->frequency_hz = fmax(1e-3, fmin(member->settings.max_frequency_hz, nyquist_hz));
     OC_TRY(oc_complete_bank_request(binaries));

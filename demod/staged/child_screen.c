@@ -60,6 +60,7 @@ static oc_promising_children promising_among(const launch *self, uint32_t parent
     const double passing =
         self->noise_power * oc_step_threshold(self->lists->screening.follower,
                                               &self->lists->signals[listed->survivor], 1);
+    /* A child counts if it may be the best, or may both pass and be among those that are kept. */
     const float sure = 1 - oc_screen_margin,
                 least = sure * fmaxf(fminf((float)passing, sure * best[0]),
                                      sure * best[OC_KEPT_CHILDREN - 1]);

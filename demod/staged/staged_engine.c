@@ -253,7 +253,7 @@ oc_status oc_confirm_finalists(oc_engine *staged, const oc_toplist *finalists, u
     *peaks = (oc_template_peaks){0};
     oc_bank shortlist = {0};
     oc_status status = make_shortlist(self, finalists, most_templates, &shortlist);
-    self->halves.holds_half = false;
+    oc_restart_half_search(&self->halves, NULL); /* the engine is about to get the whole series */
     oc_search search = {.engine = self->parts.engine,
                         .sizes = &self->task.sizes,
                         .false_alarm = self->task.settings.false_alarm,

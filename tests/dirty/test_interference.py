@@ -9,6 +9,10 @@ CHANCE = np.random.default_rng(2)
 FAST = noise() + pulsar(37.3, 14)
 
 
+def harmonics(hz, powers):
+    return sum(tone(n * hz, power) for n, power in enumerate(powers, 1))
+
+
 class Interference(DirtyCase):
     def test_each_tone_has_one_row_and_the_overflow_is_told(self):
         tones_hz = 260 + 1.7 * np.arange(130) + CHANCE.uniform(0, 1.5, 130)
@@ -65,16 +69,12 @@ class Interference(DirtyCase):
             self.assertEqual([row.significance > 50 for row in found.at(1.37)], [True], ratio)
 
     def test_the_first_harmonic_of_a_faint_pulsar_is_not_taken_for_a_tone(self):
-        powers = 20, 14, 3, 9, 0, 8, 0, 6
-        harmonics = sum(tone(n * 31.3, power) for n, power in enumerate(powers, 1))
-        series = {f"s{seed}": noise(seed) + harmonics for seed in range(1, 7)}
+        signal = harmonics(31.3, (20, 14, 3, 9, 0, 8, 0, 6))
+        series = {f"s{seed}": noise(seed) + signal for seed in range(1, 7)}
         for found in self.search_all(series).values():
             self.assert_first(found, 31.3)
 
     def test_a_clear_pulsar_is_not_moved_to_a_spin_at_which_it_looks_like_noise(self):
-        def harmonics(hz, powers):
-            return sum(tone(n * hz, power) for n, power in enumerate(powers, 1))
-
         signals = {
             "neighbour": harmonics(22.1, [3, 3] + [0] * 6 + [9] * 8)
             + harmonics(22.1 / 3, [11, 11]),

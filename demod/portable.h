@@ -20,6 +20,10 @@ OC_INLINE int64_t oc_multiply_high(int64_t a, int64_t b) {
     return (int64_t)((__int128)a * b >> 64);
 }
 
+OC_INLINE uint32_t oc_count_bits(uint32_t word) {
+    return (uint32_t)__builtin_popcount(word);
+}
+
 OC_INLINE uint32_t oc_float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -49,7 +49,7 @@ static oc_status time_on_gpu(oc_gpu *gpu, const oc_task *task, const float *samp
     OC_TRY(gpu->api->allocate(gpu, bytes, &buffers[1]));
     OC_TRY(gpu->api->write(gpu, buffers[0], 0, samples, bytes));
     OC_TRY(gpu->api->record_event(gpu, 0));
-    OC_TRY(oc_gpu_wait(gpu, 0, 0, stall_seconds));
+    OC_TRY(oc_gpu_wait(gpu, 0, (oc_gpu_naps){0}, stall_seconds));
     OC_TRY(run_transforms(gpu, buffers, 1, seconds)); /* loads the library's kernels */
     OC_TRY(run_transforms(gpu, buffers, 1, seconds));
     return run_transforms(gpu, buffers, (unsigned)ceil(least_gpu_seconds / *seconds), seconds);

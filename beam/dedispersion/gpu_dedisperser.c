@@ -41,7 +41,7 @@ typedef struct {
 
 static oc_status finish(const gpu_dedisperser *self) {
     OC_TRY(self->base.gpu->api->record_event(self->base.gpu, 0));
-    return oc_gpu_wait(self->base.gpu, 0, 0, stall_seconds);
+    return oc_gpu_wait(self->base.gpu, 0, (oc_gpu_naps){0}, stall_seconds);
 }
 
 static void release(const gpu_dedisperser *self, device_buffer *buffer) {

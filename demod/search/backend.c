@@ -13,6 +13,7 @@ static oc_status plan_and_load(oc_engine *engine, const oc_task *task) {
 }
 
 oc_status oc_engine_load(oc_engine *engine, const oc_task *task) {
+    engine->pace = (oc_pace){0};
     for (;;) {
         const oc_status status = plan_and_load(engine, task);
         /* A self-test runs within a plan, which must start again as a whole. */

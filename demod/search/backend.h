@@ -3,6 +3,7 @@
 #ifndef OC_BACKEND_H
 #define OC_BACKEND_H
 
+#include "demod/search/pace.h"
 #include "demod/search/task.h"
 #include "demod/search/toplist.h"
 #include "demod/templates/template.h"
@@ -62,8 +63,10 @@ typedef struct {
     bool is_planned;
     oc_sizes sizes; /* that it is planned for */
                     /* How to feed it; set by `plan`. */
-    uint32_t batch_unit, max_batch, batches_in_flight;
+    uint32_t batch_unit, max_batch, batches_in_flight, most_first_batch;
     double batch_seconds;
+    /* A back end with `submit` measures this itself, and the search does so for the others. */
+    oc_pace pace;
     uint64_t device_memory_bytes;
     /* The templates since the load that were searched in 16 bits, and those of them that had sums
      * to confirm in single precision. */

@@ -2,7 +2,6 @@
 
 #include "demod/integers.h"
 #include "demod/method.h"
-#include "demod/search/pace.h"
 #include "demod/search/thresholds.h"
 #include "wrappers/log.h"
 #include "wrappers/os/clock.h"
@@ -16,7 +15,6 @@ typedef struct oc_search_loop {
     oc_batch queue[OC_MAX_BATCHES_IN_FLIGHT]; /* oldest first */
     uint32_t queued_batches, queued_templates;
     uint32_t batch_size;
-    oc_pace pace;
 
     oc_search_state trusted; /* as of the last check that passed */
     double checked_at_seconds;
@@ -54,16 +52,18 @@ static oc_status fill_queue(search_loop *loop) {
     return OC_OK;
 }
 
-/* Batches start small and at most double, so that the thresholds have risen before they are long.
- */
+/* Batches start small and grow in steps, so that the thresholds have risen before they are long. A
+ * device takes each at a fixed cost to the host, so its steps are larger. */
 static void resize_batches(search_loop *loop, uint32_t collected_count) {
-    const oc_engine *engine = loop->search->engine;
-    oc_pace_add(&loop->pace, collected_count);
-    const double per_second = 1 / fmax(oc_seconds_per_template(&loop->pace), 1e-9);
+    oc_engine *engine = loop->search->engine;
+    if (!engine->backend->submit)
+        oc_pace_add(&engine->pace, collected_count);
     if (loop->search->batch_size)
         return;
-    const uint32_t wanted = (uint32_t)fmin(per_second * engine->batch_seconds,
-                                           oc_min_u32(2 * loop->batch_size, engine->max_batch));
+    const double per_second = 1 / fmax(oc_seconds_per_template(&engine->pace), 1e-9);
+    const uint32_t grown = (engine->backend->submit ? 4 : 2) * loop->batch_size;
+    const uint32_t wanted =
+        (uint32_t)fmin(per_second * engine->batch_seconds, oc_min_u32(grown, engine->max_batch));
     loop->batch_size = oc_max_u32(wanted - wanted % engine->batch_unit, engine->batch_unit);
 }
 
@@ -106,12 +106,12 @@ oc_status oc_search_check(oc_search *search) {
     return OC_OK;
 }
 
-/* A device takes a batch at a fixed cost to the host, so a long search starts with a few templates.
- */
+/* Only a long search starts with several templates, since it can afford to search them twice if
+ * their peaks overflow. */
 static uint32_t first_batch_size(const oc_search *search) {
     const oc_engine *engine = search->engine;
-    const uint32_t few = engine->backend->submit ? oc_min_u32(16, search->template_count / 400) : 0;
-    return oc_max_u32(few, engine->batch_unit);
+    return oc_max_u32(oc_min_u32(engine->most_first_batch, search->template_count / 100),
+                      engine->batch_unit);
 }
 
 static oc_status attempt(search_loop *loop) {
@@ -122,7 +122,7 @@ static oc_status attempt(search_loop *loop) {
                            ? oc_min_u32(search->batch_size, search->engine->max_batch)
                            : first_batch_size(search);
     loop->checked_at_seconds = oc_now_seconds();
-    oc_pace_start(&loop->pace);
+    oc_pace_start(&search->engine->pace);
     while (search->state.templates_done < search->template_count) {
         OC_TRY(fill_queue(loop));
         OC_TRY(collect_oldest(loop));

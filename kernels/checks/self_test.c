@@ -16,7 +16,9 @@ static const oc_template test_templates[] = {
     {.acceleration = {9000, -700, 2.5}, .kind = OC_TEMPLATE_ACCELERATION},
 };
 
-enum { TWO_PASS_SAMPLES = 1 << 18, LIBRARY_SAMPLES = 40000 };
+/* The first is the least with which a GPU's screen interpolates, and with which AVX-512 has its own
+ * passes in 16 bits. */
+enum { TWO_PASS_SAMPLES = 1 << 19, LIBRARY_SAMPLES = 40000 };
 
 static oc_status make_workunit(const oc_backend *trusted, const oc_method *method,
                                uint32_t sample_count, oc_poller poller,
@@ -66,12 +68,10 @@ oc_status oc_self_test_on(oc_engine *engine, const oc_test_workunit *workunit, o
 oc_status oc_self_test(oc_engine *engine, const oc_method *method, bool two_pass,
                        oc_poller poller) {
     const bool is_cpu = engine->backend == &oc_cpu_backend;
-    /* AVX-512's own passes in 16 bits need an FFT length that is a multiple of 2^19. */
-    const uint32_t two_pass_count = is_cpu ? 2 * TWO_PASS_SAMPLES : TWO_PASS_SAMPLES;
     oc_test_workunit workunit;
     oc_status status =
         make_workunit(is_cpu ? &oc_reference_backend : &oc_cpu_backend, method,
-                      two_pass ? two_pass_count : LIBRARY_SAMPLES, poller, &workunit);
+                      two_pass ? TWO_PASS_SAMPLES : LIBRARY_SAMPLES, poller, &workunit);
     if (status == OC_OK)
         status = oc_self_test_on(engine, &workunit, poller);
     oc_test_workunit_free(&workunit);

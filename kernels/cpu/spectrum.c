@@ -169,7 +169,7 @@ static int32_t int16_part(const oc_cpu_plan *plan, const int16_t *values, uint32
     int32_t sum = 0;
     for (int tap = 0; tap < OC_SIDE_TAPS; tap++) {
         const int32_t pair = values[below[-tap]] + values[below[1 + tap]];
-        sum += (pair * oc_interpolation_taps[tap] + (1 << 14)) >> 15;
+        sum += (pair * oc_interpolation_tap(tap) + (1 << 14)) >> 15;
     }
     return sum;
 }

@@ -125,7 +125,7 @@ oc_run_chain(oc_gpu_sizes sizes, oc_gpu_chain chain, oc_gpu_peak_search search,
         if (stage < 2) {
             /* One copy of the common steps keeps the kernel within the instruction cache. */
             oc_value points[OC_THREAD_POINTS];
-            oc_group_line line = {roots, row_twists + work->group * OC_TWIST_STRIDE,
+            oc_group_line line = {roots, oc_twists_of_row(sizes, work->group, row_twists),
                                   (OC_LOCAL float *)shared};
             if (stage == 0)
                 line.twists = oc_start_columns(sizes, *work, sines, coset_tables, batch, tables,

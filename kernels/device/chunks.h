@@ -7,13 +7,15 @@ OC_INLINE uint32_t oc_chunk_index(oc_gpu_sizes sizes, uint32_t row, uint32_t col
     return column / OC_CHUNK_SAMPLES * sizes.chunk_rows + row;
 }
 
-OC_INLINE uint32_t oc_table_chunks(oc_gpu_sizes sizes) {
-    return sizes.chunk_rows * OC_ROW_CHUNKS;
+/* The tables lie behind the slots, in the same buffer. */
+OC_INLINE uint32_t oc_table_start(oc_gpu_sizes sizes, uint32_t table) {
+    return sizes.first_table_chunk + table * oc_table_chunks(sizes);
 }
 
+/* The product only moves the sample's bit to the top. A shift would do, but its unit is busier. */
 OC_INLINE uint32_t oc_source_by_chunk(uint2 chunk, uint32_t column) {
     const uint32_t within = column % OC_CHUNK_SAMPLES;
-    return chunk.x + within + (chunk.y >> within & 1);
+    return chunk.x + (chunk.y * (0x80000000U >> within) >> 31) + within;
 }
 
 /* In an entry of steps, `x` is the first sample's source, and `y` has a bit for each later sample

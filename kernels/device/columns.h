@@ -15,6 +15,7 @@ typedef struct {
     uint32_t length;
     float mean;
     uint32_t first_chunk; /* of the strip */
+    uint32_t line_chunks; /* see oc_staged_place() */
     bool is_staged;       /* local memory holds the strip's chunks */
 } oc_sampler;
 
@@ -22,6 +23,14 @@ typedef struct {
  * moved to the end of the series, after which there is room for one chunk. */
 OC_INLINE uint2 oc_within_series(oc_gpu_sizes sizes, uint2 chunk) {
     return make_uint2(min(chunk.x + 1, sizes.sample_count) - 1, chunk.y);
+}
+
+/* A thread's rows are `row_step` apart. In local memory their chunks form a line, so that it reads
+ * two at a time. `index` counts from the strip's first chunk, and a column of chunks has a
+ * whole number of steps. */
+OC_INLINE uint32_t oc_staged_place(oc_sampler from, uint32_t index) {
+    const uint32_t step_log = from.sizes.shape.column_log - OC_THREAD_LOG;
+    return (index & ((1U << step_log) - 1)) * from.line_chunks + (index >> step_log);
 }
 
 /* With the chunks at hand, all of a thread's samples can be requested at once. A strip's count
@@ -32,6 +41,9 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
         (column_count + OC_CHUNK_SAMPLES - 1) / OC_CHUNK_SAMPLES * from->sizes.chunk_rows;
     const bool fits = count <= OC_FFT_LOCAL_FLOATS / 2;
     from->first_chunk = oc_chunk_index(from->sizes, 0, first_column);
+    /* Where there is room, a gap after each line moves the next one to other banks. */
+    from->line_chunks = (count >> (from->sizes.shape.column_log - OC_THREAD_LOG)) +
+                        (count < OC_FFT_LOCAL_FLOATS / 2 ? 2 : 0);
     from->is_staged = fits && from->motion->sampling == OC_BY_CHUNKS;
     OC_NO_UNROLL
     for (uint32_t k = oc_thread(); fits && k < count; k += 2 * OC_FFT_THREADS) {
@@ -40,8 +52,8 @@ OC_INLINE void oc_stage_chunks(oc_sampler *from, uint32_t first_column, uint32_t
         /* The next template's table would otherwise keep its groups waiting for main memory. */
         oc_prefetch(from->table + oc_table_chunks(from->sizes) + from->first_chunk + k +
                     oc_thread());
-        staged[k] = oc_within_series(from->sizes, one);
-        staged[k + OC_FFT_THREADS] = oc_within_series(from->sizes, other);
+        staged[oc_staged_place(*from, k)] = oc_within_series(from->sizes, one);
+        staged[oc_staged_place(*from, k + OC_FFT_THREADS)] = oc_within_series(from->sizes, other);
     }
     oc_barrier();
 }
@@ -52,12 +64,15 @@ OC_INLINE void oc_request_samples(oc_sampler from, oc_column_points at, OC_LOCAL
     const uint32_t first = (at.first_row << OC_ROW_LOG) + at.column,
                    step = at.row_step << OC_ROW_LOG;
     if (from.is_staged) {
-        OC_LOCAL const uint2 *chunks = (OC_LOCAL const uint2 *)shared +
-                                       oc_chunk_index(from.sizes, at.first_row, at.column) -
-                                       from.first_chunk;
+        const uint32_t index = oc_chunk_index(from.sizes, at.first_row, at.column);
+        OC_LOCAL const uint4 *pairs =
+            (OC_LOCAL const uint4 *)shared + oc_staged_place(from, index - from.first_chunk) / 2;
         OC_UNROLL
-        for (int e = 0; e < count; e++)
-            samples[e] = from.series[oc_source_by_chunk(chunks[e * at.row_step], at.column)];
+        for (int e = 0; e < count; e += 2) {
+            const uint4 pair = pairs[e / 2];
+            samples[e] = from.series[oc_source_by_chunk(make_uint2(pair.x, pair.y), at.column)];
+            samples[e + 1] = from.series[oc_source_by_chunk(make_uint2(pair.z, pair.w), at.column)];
+        }
         return;
     }
     /* The rare way is a short loop, through local memory since registers cannot be indexed. */
@@ -91,17 +106,21 @@ OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, int count, oc_sam
 }
 
 /* An input is a sum of terms, one a wrap. A paired coset has two: the second is the column `width`
- * further on, times i. */
-OC_INLINE oc_column_points oc_term_points(oc_two_pass_shape shape, oc_column_points at,
-                                          uint32_t term, uint32_t paired, uint32_t width) {
-    at.first_row += term >> paired << shape.column_log;
+ * further on, times i.
+ *
+ * Interpolation needs the phases at the middle of the series, where the second of its two wraps
+ * starts. That wrap then comes first, and the other is turned as the last of three would be. */
+OC_INLINE oc_column_points oc_term_points(oc_gpu_sizes sizes, oc_column_points at, uint32_t term,
+                                          uint32_t paired, uint32_t width) {
+    at.first_row += (term >> paired ^ oc_interpolates(sizes)) << sizes.shape.column_log;
     at.column += (term & paired) * width;
     return at;
 }
 
-OC_INLINE oc_point oc_term_turn(oc_two_pass_shape shape, uint32_t coset, uint32_t term,
-                                uint32_t paired, OC_GLOBAL const float2 *wrap_turns) {
-    const oc_point turn = oc_point_of(wrap_turns[coset * (term >> paired) % shape.coset_count]);
+OC_INLINE oc_point oc_term_turn(oc_gpu_sizes sizes, uint32_t coset, uint32_t term, uint32_t paired,
+                                OC_GLOBAL const float2 *wrap_turns) {
+    const uint32_t wrap = term >> paired << oc_interpolates(sizes);
+    const oc_point turn = oc_point_of(wrap_turns[coset * wrap % sizes.shape.coset_count]);
     return term & paired ? oc_make_point(-turn.im, turn.re) : turn;
 }
 
@@ -118,21 +137,22 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
     /* Most shapes have at most two terms. Single precision requests both together. */
     const bool requests_early = OC_TERM_SAMPLES == OC_THREAD_POINTS;
     oc_sample samples[OC_THREAD_POINTS], further[OC_TERM_SAMPLES];
-    oc_request_samples(from, at, shared, OC_THREAD_POINTS, samples);
+    const oc_column_points first_term = oc_term_points(from.sizes, at, 0, paired, width);
+    oc_request_samples(from, first_term, shared, OC_THREAD_POINTS, samples);
     OC_UNROLL
     for (int e = 0; e < OC_TERM_SAMPLES; e++)
         further[e] = 0;
     if (requests_early && term_count > 1)
-        oc_request_samples(from, oc_term_points(shape, at, 1, paired, width), shared,
+        oc_request_samples(from, oc_term_points(from.sizes, at, 1, paired, width), shared,
                            OC_TERM_SAMPLES, further);
-    oc_centre(from, at, OC_THREAD_POINTS, samples);
+    oc_centre(from, first_term, OC_THREAD_POINTS, samples);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++)
         points[e] = oc_value_of_sample(samples[e]);
     OC_NO_UNROLL
     for (uint32_t term = 1; term < term_count; term++) {
-        const oc_point turn = oc_term_turn(shape, coset, term, paired, wrap_turns);
-        oc_column_points next = oc_term_points(shape, at, term, paired, width);
+        const oc_point turn = oc_term_turn(from.sizes, coset, term, paired, wrap_turns);
+        oc_column_points next = oc_term_points(from.sizes, at, term, paired, width);
         OC_UNROLL
         for (int first = 0; first < OC_THREAD_POINTS; first += OC_TERM_SAMPLES) {
             if (term > 1 || !requests_early)
@@ -149,9 +169,9 @@ OC_INLINE void oc_load_columns(oc_sampler from, oc_column_points at, uint32_t co
 /* Where a thread's outputs go. To confirm a few sums, only some rows are wanted. `places` then
  * gives each row's place in the slots, and that of an unwanted row is past the last. */
 typedef struct {
-    OC_GLOBAL oc_stored_point *column;
+    OC_GLOBAL oc_stored_point *rows;
     OC_GLOBAL const uint32_t *places;
-    uint32_t place_count, row_step;
+    uint32_t place_count, column, row_step;
 } oc_row_store;
 
 #define OC_LOWER_POINTS (OC_THREAD_POINTS / 2)
@@ -164,13 +184,13 @@ OC_INLINE void oc_find_places(oc_row_store to, uint32_t first_row, uint32_t *pla
         return;
     OC_UNROLL
     for (int e = 0; e < OC_LOWER_POINTS; e++)
-        places[e] = to.places[places[e]];
+        places[e] = oc_place_of_row(to.places, places[e]);
 }
 
 OC_INLINE void oc_store_at(oc_row_store to, uint32_t place, uint32_t offset,
                            oc_stored_point point) {
     if (!to.places || place < to.place_count)
-        oc_stream_store(to.column + offset + (size_t)place * OC_ROW_POINTS, point);
+        oc_stream_store(to.rows + (to.column + offset + place * OC_ROW_POINTS), point);
 }
 
 /* The upper half of the outputs are the mirror images of values that have rows. */
@@ -194,10 +214,12 @@ OC_INLINE void oc_share_upper(const oc_value *points, OC_LOCAL oc_stored_point *
         upper[e * OC_FFT_THREADS + oc_thread()] = oc_to_stored_value(points[OC_LOWER_POINTS + e]);
 }
 
-OC_INLINE void oc_store_pair(oc_row_store to, uint32_t place, uint32_t width, oc_point own,
-                             oc_point mirror) {
-    oc_store_at(to, place, 0, oc_to_stored_point(oc_first_of_pair(own, mirror)));
-    oc_store_at(to, place, width, oc_to_stored_point(oc_second_of_pair(own, mirror)));
+OC_INLINE void oc_store_pair(oc_row_store to, uint32_t place, uint32_t width, oc_value own,
+                             oc_value mirror) {
+    oc_value first, second;
+    oc_separate_pair(own, mirror, &first, &second);
+    oc_store_at(to, place, 0, oc_to_stored_value(first));
+    oc_store_at(to, place, width, oc_to_stored_value(second));
 }
 
 /* Separates the two columns. `mirrors` is the mirror image of the thread's first output; in coset
@@ -209,15 +231,16 @@ OC_INLINE void oc_store_paired(const oc_value *points, oc_row_store to, uint32_t
     oc_find_places(to, first_row, places);
     OC_UNROLL
     for (int e = 0; e < OC_LOWER_POINTS; e++) {
-        const oc_point own = oc_point_of_value(points[e]);
+        const oc_value own = points[e];
         oc_store_pair(
             to, places[e], width, own,
-            e == 0 && has_own_mirrors ? own : oc_from_stored_point(mirrors[-e * OC_FFT_THREADS]));
+            e == 0 && has_own_mirrors ? own : oc_from_stored_value(mirrors[-e * OC_FFT_THREADS]));
     }
     const uint32_t last_row = OC_LOWER_POINTS * to.row_step;
-    const oc_point middle = oc_point_of_value(points[OC_LOWER_POINTS]);
+    const oc_value middle = points[OC_LOWER_POINTS];
     if (has_own_mirrors)
-        oc_store_pair(to, to.places ? to.places[last_row] : last_row, width, middle, middle);
+        oc_store_pair(to, to.places ? oc_place_of_row(to.places, last_row) : last_row, width,
+                      middle, middle);
 }
 
 /* A strip is two widths, and takes one group for a paired coset and two for any other. */
@@ -247,9 +270,9 @@ oc_start_columns(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL const oc_sine_table
     const oc_strip strip = oc_strip_of(sizes.shape, work.group);
     OC_GLOBAL const oc_gpu_template *motion = &batch->templates[work.index];
     oc_sampler from = {
-        sizes,  motion,         sines,        tables + work.table * oc_table_chunks(sizes),
+        sizes,  motion,         sines,        tables + oc_table_start(sizes, work.table),
         series, motion->length, motion->mean, 0,
-        false};
+        0,      false};
     oc_stage_chunks(&from, strip.first_column, 2 * strip.width, (OC_LOCAL uint2 *)shared);
     oc_load_columns(from, strip.at, strip.coset, strip.width,
                     coset_tables + sizes.shape.coset_count * OC_TWIST_STRIDE, shared, points);
@@ -268,7 +291,7 @@ OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_valu
     oc_barrier();
 
     const uint32_t row = strip.at.first_row * shape.coset_count + strip.coset;
-    to.column += strip.at.column;
+    to.column = strip.at.column;
     to.row_step = strip.at.row_step * shape.coset_count;
     if (paired) {
         const uint32_t below_end = strip.at.first_row + (strip.coset != 0);
@@ -284,7 +307,7 @@ OC_INLINE void oc_finish_columns(oc_gpu_sizes sizes, oc_work work, const oc_valu
 OC_INLINE oc_row_store oc_whole_slot(oc_gpu_sizes sizes, oc_work work,
                                      OC_GLOBAL oc_stored_real *slots) {
     const oc_row_store to = {(OC_GLOBAL oc_stored_point *)(slots + work.slot * sizes.slot_reals), 0,
-                             0, 0};
+                             0, 0, 0};
     return to;
 }
 
@@ -296,7 +319,7 @@ oc_transform_columns(
     OC_GLOBAL oc_gpu_batch *OC_RESTRICT batch, OC_GLOBAL const uint2 *OC_RESTRICT tables,
     OC_GLOBAL const oc_stored_real *OC_RESTRICT series,
     OC_GLOBAL const uint32_t *OC_RESTRICT wanted, OC_GLOBAL oc_stored_real *OC_RESTRICT slots) {
-    OC_SHARED float2 shared[OC_FFT_LOCAL_FLOATS / 2];
+    OC_SHARED uint4 shared[OC_FFT_LOCAL_FLOATS / 4];
     const oc_work work = oc_work_from(offsets);
     oc_value points[OC_THREAD_POINTS];
     oc_group_line line = {roots, 0, (OC_LOCAL float *)shared};
@@ -305,8 +328,8 @@ oc_transform_columns(
     oc_fft_two_steps(points, sizes.shape.column_log - OC_THREAD_LOG, line);
     oc_row_store to = oc_whole_slot(sizes, work, slots);
     if (OC_STORED_BITS == 32 && wanted) {
-        to.column = (OC_GLOBAL oc_stored_point *)slots;
-        to.places = wanted + offsets.first_place + work.table * oc_two_pass_row_count(sizes.shape);
+        to.rows = (OC_GLOBAL oc_stored_point *)slots;
+        to.places = wanted + offsets.first_place + work.table * oc_place_words(sizes.shape);
         to.place_count = offsets.place_count;
     }
     oc_finish_columns(sizes, work, points, (OC_LOCAL oc_stored_point *)shared, to);

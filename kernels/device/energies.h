@@ -4,11 +4,10 @@
 /* docs/design/16-bit.md explains the terms. A part is the energy of 512 bins of one row, so it
  * bounds both the noise of that row and the power of its brightest line. */
 OC_INLINE oc_margin oc_half_margin(oc_gpu_sizes sizes, float largest_part, float mean) {
-    const float subnormal_power = sizes.normalisation / OC_HALF_POWER_SCALE / (1 << 25);
-    const oc_margin margin = {1.2e-3f * sqrtf(largest_part) +
-                                  sqrtf(OC_MOST_HARMONICS * subnormal_power) / 2 +
+    const float least_power = sizes.normalisation / OC_HALF_POWER_SCALE / (1 << 24);
+    const oc_margin margin = {(oc_interpolates(sizes) ? 1.6e-3f : 1.2e-3f) * sqrtf(largest_part) +
                                   oc_mean_leakage(mean, sizes.fft_length, sizes.band.first_bin),
-                              2e-3f};
+                              2e-3f, OC_MOST_HARMONICS * least_power};
     return margin;
 }
 
@@ -18,6 +17,7 @@ OC_INLINE void oc_set_margin(oc_gpu_sizes sizes, oc_thresholds thresholds, float
                              OC_GLOBAL oc_gpu_template *motion) {
     const oc_margin margin = oc_half_margin(sizes, largest_part, motion->mean);
     const bool is_screened = margin.absolute < 0.1f * sqrtf(thresholds.sum[0]) &&
+                             margin.rounding_power < 0.1f * thresholds.sum[0] &&
                              largest_part < 65000 / OC_HALF_POWER_SCALE * sizes.normalisation &&
                              isfinite(motion->spectrum_energy);
     motion->margin = margin;
@@ -34,16 +34,16 @@ OC_INLINE void oc_do_energies(oc_gpu_sizes sizes, oc_work work, uint32_t threads
                               OC_GLOBAL oc_gpu_batch *batch, OC_LOCAL float *scratch) {
     OC_GLOBAL oc_gpu_template *motion = &batch->templates[work.index];
     OC_GLOBAL const float4 *parts =
-        (OC_GLOBAL const float4 *)(energies + work.table * sizes.table_energies);
+        (OC_GLOBAL const float4 *)(energies + work.slot * sizes.slot_energies);
     float energy = 0, largest = 0;
-    for (uint32_t k = oc_thread(); k < sizes.table_energies / 4; k += threads) {
+    for (uint32_t k = oc_thread(); k < sizes.slot_energies / 4; k += threads) {
         const float4 four = parts[k];
         energy += four.x + four.y + four.z + four.w;
         largest = fmaxf(largest, fmaxf(fmaxf(four.x, four.y), fmaxf(four.z, four.w)));
     }
     energy = oc_group_sum(energy, threads, scratch);
     if (oc_thread() == 0)
-        motion->spectrum_energy = energy;
+        motion->spectrum_energy = oc_interpolates(sizes) ? 2 * energy : energy;
 #if OC_STORED_BITS == 16
     largest = oc_group_reduce(largest, true, threads, scratch);
     if (oc_thread() == 0)

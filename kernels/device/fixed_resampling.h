@@ -73,7 +73,7 @@ oc_map_fixed_chunks(oc_gpu_sizes sizes, oc_launch_offsets offsets,
         const uint32_t knot = chunk * OC_CHUNK_SAMPLES >> map.knot_log;
         const oc_knot_pair delays = {knot_delays[knot], knot_delays[knot + 1]};
         const uint2 entry = oc_walk_chunk(sizes, motion, delays, first, series, &totals);
-        tables[oc_grid_y() * oc_table_chunks(sizes) +
+        tables[oc_table_start(sizes, oc_grid_y()) +
                oc_chunk_index(sizes, first >> OC_ROW_LOG, first % OC_ROW_POINTS)] =
             motion->sampling == OC_BY_STEPS ? entry : oc_chunk_of_steps(entry);
     }

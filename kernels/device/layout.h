@@ -79,6 +79,7 @@ typedef struct {
     uint32_t peak_count;             /* may pass the capacity, and then the peaks are incomplete */
     uint32_t stamp, signature_count; /* kernels/gpu/proof.c explains these */
     uint32_t ticket_count, has_stalled; /* of chain.h */
+    uint32_t faint_count;               /* of oc_round_series() */
     oc_gpu_template templates[OC_MAX_GPU_BATCH];
 } oc_gpu_batch;
 
@@ -94,15 +95,17 @@ typedef struct {
     oc_band band;
     uint32_t is_two_pass;
     uint32_t library_is_complex; /* its FFT wants imaginary parts between the samples */
+    uint32_t interpolates; /* then the shape, the slots and the energies are for the even bins */
     oc_two_pass_shape shape;
-    uint32_t chunk_rows; /* rows of samples that a table of chunks covers */
-    uint32_t slot_reals, table_energies;
+    uint32_t chunk_rows;        /* rows of samples that a table of chunks covers */
+    uint32_t first_table_chunk; /* in the buffer of the slots */
+    uint32_t slot_reals, slot_energies;
     float normalisation;
     float series_sum, series_energy;
 } oc_gpu_sizes;
 
-/* Row k of a launch's grid works on template `first_template + k`, slot k, and the chunks and
- * energies of table `first_table + k`. */
+/* Row k of a launch's grid works on template `first_template + k`, slot k, and the chunks of table
+ * `first_table + k`. */
 typedef struct {
     uint32_t first_template, first_table;
     /* Where the launch's part of the list of wanted rows starts, if there is one. */
@@ -128,10 +131,35 @@ typedef struct {
     uint32_t stamp; /* the batch's */
 } oc_gpu_peak_search;
 
+OC_INLINE uint32_t oc_table_chunks(oc_gpu_sizes sizes) {
+    return sizes.chunk_rows * OC_ROW_CHUNKS;
+}
+
+/* A confirmation gives each row that it wants of a template a place, in the order of the rows. For
+ * every 32 rows there is a word with a bit for each wanted one, and then the first one's place. */
+OC_INLINE uint32_t oc_place_words(oc_two_pass_shape shape) {
+    return 2 * ((oc_two_pass_row_count(shape) + 31) / 32);
+}
+
+/* That of an unwanted row is past the last. */
+OC_INLINE uint32_t oc_place_of_row(OC_GLOBAL const uint32_t *words, uint32_t row) {
+    const uint32_t bits = words[row / 32 * 2], first_place = words[row / 32 * 2 + 1];
+    return bits >> row % 32 & 1 ? first_place + oc_count_bits(bits & ((1U << row % 32) - 1)) : ~0U;
+}
+
 /* Neighbouring threads make the bytes of 2^this neighbouring blocks of residues, so that they fill
  * whole sectors of memory together. */
-OC_INLINE uint32_t oc_order_blocks_log(oc_two_pass_shape shape) {
-    return shape.height % (4 * OC_ORDER_RESIDUES) == 0 ? 2 : 1;
+OC_INLINE uint32_t oc_order_blocks_log(oc_gpu_sizes sizes) {
+    return sizes.shape.height % (4 * OC_ORDER_RESIDUES) == 0 && !sizes.interpolates ? 2 : 1;
+}
+
+/* The quotients that the band reaches, and those of them that one thread makes the bytes of. */
+OC_INLINE uint32_t oc_band_quotients(oc_gpu_sizes sizes) {
+    return (sizes.band.harmonic_end - 1) / (sizes.shape.height << sizes.interpolates) + 1;
+}
+
+OC_INLINE uint32_t oc_order_thread_quotients(oc_gpu_sizes sizes) {
+    return sizes.interpolates ? 1 : 4;
 }
 
 /* In a slot's bytes. */

@@ -6,7 +6,7 @@ oc_pad_samples(oc_gpu_sizes sizes, oc_launch_offsets offsets, OC_GLOBAL const oc
                OC_GLOBAL const float *series, OC_GLOBAL float *padded,
                OC_GLOBAL uint32_t *spectrum) {
     OC_GLOBAL const oc_gpu_template *motion = &batch->templates[offsets.first_template];
-    OC_GLOBAL const uint2 *table = tables + offsets.first_table * oc_table_chunks(sizes);
+    OC_GLOBAL const uint2 *table = tables + oc_table_start(sizes, offsets.first_table);
     const uint32_t sample = oc_item();
     if (sample >= sizes.fft_length)
         return;
@@ -35,8 +35,7 @@ oc_take_powers(oc_gpu_sizes sizes, oc_launch_offsets offsets, float scale, uint3
     }
     const float copies = bin == 0 || 2 * bin == sizes.fft_length ? 1 : 2;
     oc_group_partial_sums(copies * sizes.normalisation * power, OC_GROUP_THREADS, scratch,
-                          energies + offsets.first_table * sizes.table_energies +
-                              oc_group() * OC_PARTIAL_SUMS);
+                          energies + slot * sizes.slot_energies + oc_group() * OC_PARTIAL_SUMS);
     oc_sign(batch);
 }
 

@@ -5,26 +5,29 @@
 
 #include "demod/portable.h"
 
-/* It bounds the error of an amplitude, which is the square root of a power or of a sum of them. */
+/* It bounds the error of an amplitude, which is the square root of a power or of a sum of them.
+ * Powers are then rounded to a number type, which can move their sum by `rounding_power`. */
 typedef struct {
-    float absolute, relative;
+    float absolute, relative, rounding_power;
 } oc_margin;
 
 OC_INLINE bool oc_is_within_margin(oc_margin margin, float estimate, float power) {
-    return fabsf(sqrtf(estimate) - sqrtf(power)) <=
-           margin.absolute + margin.relative * sqrtf(power);
+    const float amplitude = sqrtf(power), allowed = margin.absolute + margin.relative * amplitude;
+    return sqrtf(estimate + margin.rounding_power) >= amplitude - allowed &&
+           sqrtf(fmaxf(estimate - margin.rounding_power, 0)) <= amplitude + allowed;
 }
 
 /* The least estimate that a power above `power` can have, or a negative number for no such limit.
  */
 OC_INLINE float oc_least_estimate(oc_margin margin, float power) {
     const float amplitude = sqrtf(power) * (1 - margin.relative) - margin.absolute;
-    return amplitude > 0 ? amplitude * amplitude : -1;
+    return amplitude > 0 ? amplitude * amplitude - margin.rounding_power : -1;
 }
 
 /* The least power that can have this estimate. */
 OC_INLINE float oc_least_power(oc_margin margin, float estimate) {
-    const float amplitude = (sqrtf(estimate) - margin.absolute) / (1 + margin.relative);
+    const float amplitude = (sqrtf(fmaxf(estimate - margin.rounding_power, 0)) - margin.absolute) /
+                            (1 + margin.relative);
     return amplitude > 0 ? amplitude * amplitude : 0;
 }
 

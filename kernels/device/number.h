@@ -32,6 +32,7 @@ typedef float4 oc_stored_quad;
 #define oc_from_stored_real(stored) (stored)
 #define oc_to_stored_point oc_float2_of
 #define oc_from_stored_point oc_point_of
+#define oc_interpolates(sizes) 0U
 
 OC_INLINE float oc_from_stored_quad(oc_stored_quad quad, int index) {
     return index == 0 ? quad.x : index == 1 ? quad.y : index == 2 ? quad.z : quad.w;
@@ -45,6 +46,8 @@ typedef uint2 oc_stored_quad;
 #define oc_to_stored_real(value) ((uint16_t)oc_halves(value, 0))
 #define oc_from_stored_real(stored) oc_floats_of_halves((uint32_t)(stored)).x
 #define oc_from_stored_point(stored) oc_point_of(oc_floats_of_halves(stored))
+#define oc_conjugate_if(is_wanted, stored) ((stored) ^ (uint32_t)(is_wanted) << 31)
+#define oc_interpolates(sizes) (sizes).interpolates
 
 OC_INLINE oc_stored_point oc_to_stored_point(oc_point point) {
     return oc_halves(point.re, point.im);
@@ -69,7 +72,7 @@ OC_INLINE float oc_normalised_power(oc_gpu_sizes sizes, oc_stored_real stored) {
 #define oc_to_stored_value(value) (value)
 #define oc_from_stored_value(stored) (stored)
 #define oc_value_of_sample(sample) (sample)
-#define oc_conjugate_value(value) ((value) ^ 0x80000000U)
+#define oc_conjugate_value(value) oc_conjugate_if(true, value)
 #define oc_word_of(value, word) oc_float_of_bits(value)
 #define oc_set_word(value, word, bits) (*(value) = oc_float_bits(bits))
 
@@ -94,6 +97,20 @@ OC_INLINE oc_value oc_add_sample(oc_value value, oc_point turn, oc_sample sample
                          value);
 }
 
+/* As oc_first_of_pair() and oc_second_of_pair() do. */
+OC_INLINE void oc_separate_pair(oc_value own, oc_value mirror, oc_value *first, oc_value *second) {
+    const uint32_t halves = 0x38003800U, conjugating_halves = oc_conjugate_value(halves);
+    *first = oc_fma_halves(mirror, conjugating_halves, oc_fma_halves(own, halves, 0));
+    const uint32_t swapped =
+        oc_fma_halves(own, oc_negated_halves(conjugating_halves), oc_fma_halves(mirror, halves, 0));
+    *second = oc_join_halves(swapped, 1, swapped, 0);
+}
+
+/* `value` plus `weight` times the sum of the pair. */
+OC_INLINE oc_value oc_add_pair(oc_value value, float weight, oc_value one, oc_value other) {
+    return oc_fma_halves(oc_fma_halves(one, OC_HALF_ONES, other), oc_halves(weight, weight), value);
+}
+
 /* Also adds the power to `energy`, whose two parts together are in the same units. */
 OC_INLINE oc_stored_real oc_take_power(oc_value value, oc_value *energy) {
     const uint32_t scaled = oc_fma_halves(value, OC_HALF_POWER_ROOTS, 0);
@@ -116,6 +133,16 @@ OC_INLINE oc_stored_real oc_take_power(oc_value value, oc_value *energy) {
 OC_INLINE oc_value oc_add_sample(oc_value value, oc_point turn, oc_sample sample) {
     const float real = oc_from_stored_real(sample);
     return oc_make_point(value.re + turn.re * real, value.im + turn.im * real);
+}
+
+OC_INLINE void oc_separate_pair(oc_value own, oc_value mirror, oc_value *first, oc_value *second) {
+    *first = oc_first_of_pair(own, mirror);
+    *second = oc_second_of_pair(own, mirror);
+}
+
+OC_INLINE oc_value oc_add_pair(oc_value value, float weight, oc_value one, oc_value other) {
+    return oc_make_point(value.re + weight * (one.re + other.re),
+                         value.im + weight * (one.im + other.im));
 }
 
 OC_INLINE oc_stored_real oc_take_power(oc_value value, oc_value *energy) {

@@ -5,6 +5,10 @@ OC_INLINE float oc_slot_power(oc_gpu_sizes sizes, OC_GLOBAL const oc_stored_real
                               uint32_t bin) {
     if (OC_STORED_BITS == 32 && !sizes.is_two_pass)
         return oc_normalised_power(sizes, slot[bin]);
+#if OC_STORED_BITS == 16
+    if (sizes.interpolates)
+        return oc_interpolated_power(sizes.shape, slot, bin) * sizes.normalisation;
+#endif
     const oc_bin_position index = oc_position_of_bin(sizes.shape, bin);
     return oc_normalised_power(sizes, slot[index.row * OC_ROW_REALS + index.column]);
 }
@@ -87,36 +91,17 @@ OC_INLINE void oc_hold_largest(oc_peak_sink sink, uint32_t level, oc_held_sum ne
         oc_offer_peak(sink, level, leaving.sum, leaving.highest_bin, is_same ? held->sum : 0);
 }
 
-/* Bit j of `survivors` stands for the sums of byte `own_byte + j`. A last round without a sum lets
- * the held ones go. */
-OC_INLINE void oc_sum_survivors(oc_gpu_sizes sizes, OC_GLOBAL const oc_stored_real *slot,
-                                uint32_t own_byte, uint64_t survivors, oc_peak_sink sink) {
-    const uint32_t pool_log = sink.search.pool_log;
-    oc_held_sum held[OC_SHORT_LEVELS] = {{0, 0}, {0, 0}, {0, 0}, {0, 0}, {0, 0}};
-    bool has_sum = survivors != 0;
-    OC_NO_UNROLL
-    for (uint32_t within = 0; has_sum; within = (within + 1) & pool_log) {
-        const uint32_t byte = own_byte + oc_count_long_bits(~survivors & (survivors - 1));
-        has_sum = survivors && (byte << pool_log) + within < sizes.band.harmonic_end;
-        const uint32_t highest = has_sum ? (byte << pool_log) + within : 0;
-        float powers[OC_SHORT_HARMONICS];
-        OC_UNROLL
-        for (int k = 0; k < OC_SHORT_HARMONICS; k++)
-            powers[k] = 0;
-        if (has_sum) {
-            OC_UNROLL
-            for (int k = 0; k < OC_SHORT_HARMONICS; k++)
-                powers[k] = oc_slot_power(sizes, slot, oc_harmonic_bin(highest, k + 1));
-        }
-        OC_UNROLL
-        for (int level = 0; level < OC_SHORT_LEVELS; level++) {
-            const oc_held_sum next = {
-                oc_sum_counts(sizes.band, highest, level) ? oc_harmonic_sum(powers, level) : 0,
-                highest};
-            oc_hold_largest(sink, level, next, &held[level]);
-        }
-        if (within == pool_log)
-            survivors &= survivors - 1;
+/* This is past every band, and shares no fundamental with a bin of one. */
+#define OC_NO_BIN (1U << 31)
+
+/* Takes the sums of every level for one highest bin. OC_NO_BIN lets the held ones go. */
+OC_INLINE void oc_hold_sums(oc_peak_sink sink, uint32_t highest, const float *powers,
+                            oc_held_sum *held) {
+    OC_UNROLL
+    for (int level = 0; level < OC_SHORT_LEVELS; level++) {
+        const oc_held_sum next = {
+            oc_sum_counts(sink.band, highest, level) ? oc_harmonic_sum(powers, level) : 0, highest};
+        oc_hold_largest(sink, level, next, &held[level]);
     }
 }
 

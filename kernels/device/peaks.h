@@ -9,67 +9,6 @@
 #define OC_SUM_GROUPS_PER_UNIT (OC_FFT_GROUPS_PER_UNIT * OC_FFT_THREADS / OC_SUM_THREADS)
 #define OC_BOTH_HALVES 0x00010001U
 
-/* A group stages its bytes in local memory in four rounds of four harmonics, lower levels first.
- * A harmonic takes one vector more than its share, since the last sum rounds up into it. */
-#define OC_STAGED_VECTORS(threads) (40 * (threads) / 4 + 4)
-
-typedef struct {
-    int threads;
-    OC_GLOBAL const uint4 *bytes; /* the template's */
-    uint32_t first_byte;
-    OC_LOCAL uint4 *vectors;
-} oc_staging;
-
-/* The sixteenths of the harmonics, in the order that they are added. */
-OC_INLINE int oc_sixteenths_of(int turn) {
-    const int order[OC_SHORT_HARMONICS] = {16, 8, 4, 12, 2, 6, 10, 14, 1, 7, 9, 15, 3, 5, 11, 13};
-    return order[turn];
-}
-
-OC_INLINE int oc_staged_vectors(oc_staging staging, int turn) {
-    return oc_sixteenths_of(turn) * staging.threads / 4 + 1;
-}
-
-OC_INLINE OC_LOCAL uint4 *oc_staged_start(oc_staging staging, int turn) {
-    OC_LOCAL uint4 *start = staging.vectors;
-    OC_UNROLL
-    for (int k = 0; k < 3; k++)
-        start += k < turn % 4 ? oc_staged_vectors(staging, turn / 4 * 4 + k) : 0;
-    return start;
-}
-
-/* A thread requests up to five vectors of each harmonic before it waits for any. A whole round of
- * them spills on some of AMD's cards, and with the few registers of half precision. Those kernels
- * stage a round in two calls. */
-#if OC_IS_COMPACT || OC_FFT_GROUPS_PER_UNIT > 2
-#define OC_REQUESTED_HARMONICS 2
-#define OC_REQUESTED_VECTORS 10
-#else
-#define OC_REQUESTED_HARMONICS 4
-#define OC_REQUESTED_VECTORS 20
-#endif
-
-OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
-    uint4 loaded[OC_REQUESTED_HARMONICS][5];
-    OC_UNROLL
-    for (int k = 0; k < OC_REQUESTED_VECTORS; k++) {
-        const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
-        const int last = oc_staged_vectors(staging, turn) - 1;
-        if (done <= last)
-            loaded[k / 5][k % 5] = staging.bytes[staging.first_byte / 256 * oc_sixteenths_of(turn) +
-                                                 min(done + (int)oc_thread(), last)];
-    }
-    oc_barrier();
-    OC_UNROLL
-    for (int k = 0; k < OC_REQUESTED_VECTORS; k++) {
-        const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
-        const int left = oc_staged_vectors(staging, turn) - done;
-        if (left >= staging.threads || (left > 0 && (int)oc_thread() < left))
-            oc_staged_start(staging, turn)[done + oc_thread()] = loaded[k / 5][k % 5];
-    }
-    oc_barrier();
-}
-
 /* The widest loads that the stride allows, since narrow ones would meet in the same banks. */
 OC_INLINE void oc_read_words(OC_LOCAL const uint4 *staged, int sixteenths, uint32_t *words) {
     OC_LOCAL const uint32_t *own = (OC_LOCAL const uint32_t *)staged + oc_thread() * sixteenths;
@@ -263,7 +202,7 @@ OC_INLINE void oc_do_peaks(oc_gpu_sizes sizes, oc_work work, int threads, oc_gpu
     const uint64_t survivors = search.pool_log ? oc_screen_sums(staging, sink, 1, bounds)
                                                : oc_screen_sums(staging, sink, 0, bounds);
     oc_sum_survivors(sizes, slot, staging.first_byte + oc_thread() * OC_SUM_THREAD_BINS, survivors,
-                     sink);
+                     sink, threads, (OC_LOCAL uint32_t *)vectors);
 }
 
 /* Each kind of bytes has a kernel of its own, which is quicker to compile than one with both. The

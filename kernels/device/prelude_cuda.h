@@ -56,6 +56,9 @@ typedef unsigned long long uint64_t;
     __byte_perm(low, high, 0x5410 + 0x22 * (low_half) + 0x2200 * (high_half))
 #define oc_alternate_bytes(word, odd) __byte_perm(word, 0, 0x4240 + 0x101 * (odd))
 
+/* For assembly language. */
+#define oc_local_address(pointer) ((uint32_t)__cvta_generic_to_shared(pointer))
+
 /* For values that are not read again soon, so that they do not push the series out of the cache. */
 #define oc_stream_store(to, value) __stcs(to, value)
 

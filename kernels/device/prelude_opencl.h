@@ -68,6 +68,7 @@ typedef ulong uint64_t;
 #else
 #define oc_stream_store(to, value) (*(to) = (value))
 #endif
+#define oc_local_address(pointer) ((uint)(size_t)(pointer))
 
 #define cospif cospi
 #define sinpif sinpi

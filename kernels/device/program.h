@@ -26,7 +26,13 @@
 #include "kernels/device/chunks.h"
 #include "kernels/device/group_fft.h"
 #include "kernels/device/energies.h"
+#if OC_STORED_BITS == 16
+#include "kernels/device/interpolation_taps.h"
+#include "kernels/device/interpolation.h"
+#endif
 #include "kernels/device/peak_sums.h"
+#include "kernels/device/survivors.h"
+#include "kernels/device/staged_bytes.h"
 #include "kernels/device/peaks.h"
 #if OC_GROUP_THREADS >= OC_FFT_THREADS && OC_LOCAL_BYTES >= 4 * OC_FFT_LOCAL_FLOATS
 #include "kernels/device/columns.h"

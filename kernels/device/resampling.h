@@ -128,7 +128,7 @@ oc_map_chunks(oc_gpu_sizes sizes, oc_launch_offsets offsets,
             oc_atomic_max(&motion->sampling, (uint32_t)OC_BY_MAP);
     }
     entry.x += first;
-    tables[oc_grid_y() * oc_table_chunks(sizes) + oc_item()] = entry;
+    tables[oc_table_start(sizes, oc_grid_y()) + oc_item()] = entry;
     oc_sign(batch);
 }
 
@@ -166,5 +166,6 @@ oc_list_sources(oc_gpu_sizes sizes, OC_GLOBAL const oc_sine_table *sines,
                 OC_GLOBAL const oc_gpu_batch *batch, OC_GLOBAL const uint2 *tables,
                 OC_GLOBAL uint32_t *sources) {
     if (oc_item() < batch->templates[0].length)
-        sources[oc_item()] = oc_source_of(sizes, batch->templates, sines, tables, oc_item());
+        sources[oc_item()] = oc_source_of(sizes, batch->templates, sines,
+                                          tables + oc_table_start(sizes, 0), oc_item());
 }

@@ -1,17 +1,23 @@
-/* Pass two: a group transforms one row, and writes its powers over the start of it. */
+/* Pass two: a group transforms one row, and writes its powers or amplitudes over it. */
 
-/* Returns the thread's share of the row's energy. */
-OC_INLINE float oc_store_powers(oc_gpu_sizes sizes, const oc_value *points,
+/* Returns the thread's share of the row's energy. If `keeps_phases`, it stores the amplitudes in
+ * place of the powers, for the odd bins to be interpolated. */
+OC_INLINE float oc_store_powers(oc_gpu_sizes sizes, const oc_value *points, bool keeps_phases,
                                 OC_GLOBAL oc_stored_real *row) {
-    /* The band needs the columns this near to either end of a row. */
-    const int32_t needed_columns = sizes.band.harmonic_end / sizes.shape.height + 1;
+    /* The band needs the columns this near to either end of a row, and a few bins past its end. */
+    const int32_t needed_columns = oc_band_quotients(sizes) + 1;
     const int32_t below = needed_columns - (int32_t)oc_thread(),
                   above = OC_ROW_POINTS - needed_columns - (int32_t)oc_thread();
     oc_value energy = oc_value_of_sample(0);
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++) {
         const oc_stored_real power = oc_take_power(points[e], &energy);
-        if (e < OC_THREAD_POINTS / 2 ? e * OC_FFT_THREADS < below : e * OC_FFT_THREADS >= above)
+        const bool is_needed =
+            e < OC_THREAD_POINTS / 2 ? e * OC_FFT_THREADS < below : e * OC_FFT_THREADS >= above;
+        if (is_needed && keeps_phases)
+            ((OC_GLOBAL oc_stored_point *)row + oc_thread())[e * OC_FFT_THREADS] =
+                oc_to_stored_value(points[e]);
+        else if (is_needed)
             (row + oc_thread())[e * OC_FFT_THREADS] = power;
     }
     const oc_point parts = oc_point_of_value(energy);
@@ -39,6 +45,12 @@ OC_INLINE OC_GLOBAL oc_stored_real *oc_row_of(oc_gpu_sizes sizes, oc_work work,
     return slots + work.slot * sizes.slot_reals + work.group * OC_ROW_REALS;
 }
 
+/* The table is for the whole spectrum, whose even bins lie in its even rows. */
+OC_INLINE OC_GLOBAL const float2 *oc_twists_of_row(oc_gpu_sizes sizes, uint32_t row,
+                                                   OC_GLOBAL const float2 *row_twists) {
+    return row_twists + (row << oc_interpolates(sizes)) * OC_TWIST_STRIDE;
+}
+
 OC_INLINE void oc_load_row(oc_gpu_sizes sizes, oc_work work, OC_GLOBAL oc_stored_real *slots,
                            oc_value *points) {
     OC_GLOBAL const oc_stored_point *row =
@@ -56,11 +68,13 @@ OC_INLINE void oc_finish_row(oc_gpu_sizes sizes, oc_work work, oc_value *points,
     float energy = 0;
     if (OC_STORED_BITS == 32 && amplitudes)
         oc_store_amplitudes(sizes, points, work.group, amplitudes);
+    else if (oc_interpolates(sizes))
+        energy = oc_store_powers(sizes, points, true, oc_row_of(sizes, work, slots));
     else
-        energy = oc_store_powers(sizes, points, oc_row_of(sizes, work, slots));
+        energy = oc_store_powers(sizes, points, false, oc_row_of(sizes, work, slots));
     const float copies = work.group == 0 || 2 * work.group == sizes.shape.height ? 1 : 2;
     oc_group_partial_sums(copies * energy, OC_FFT_THREADS, line.exchange,
-                          energies + work.table * sizes.table_energies +
+                          energies + work.slot * sizes.slot_energies +
                               work.group * OC_PARTIAL_SUMS);
 }
 
@@ -78,7 +92,7 @@ oc_transform_rows(oc_gpu_sizes sizes, oc_launch_offsets offsets,
                              ? min(wanted[offsets.first_row + work.group], sizes.shape.height / 2)
                              : work.group;
     oc_value points[OC_THREAD_POINTS];
-    const oc_group_line line = {roots, row_twists + row * OC_TWIST_STRIDE, exchange};
+    const oc_group_line line = {roots, oc_twists_of_row(sizes, row, row_twists), exchange};
     oc_load_row(sizes, work, slots, points);
     oc_fft_two_steps(points, OC_ROW_RADIX_LOG, line);
     oc_finish_row(sizes, work, points, line, slots, energies, amplitudes);

@@ -15,7 +15,7 @@ oc_status oc_gpu_submit(oc_engine *engine, const oc_batch *batch) {
     if (self->is_checking)
         return OC_OK;
     if (self->queued_count == self->collected_count)
-        oc_pace_start(&self->pace);
+        oc_pace_start(&self->engine.pace);
     if (self->queued_count - self->collected_count < OC_GPU_QUEUED_BATCHES)
         return queue_next(self, batch);
     self->held = *batch;
@@ -30,20 +30,32 @@ static oc_status queue_held(oc_gpu_engine *self) {
     return queue_next(self, &held);
 }
 
-/* `later_batches` are queued behind the event. */
-static oc_status wait_for(oc_gpu_engine *self, unsigned mailbox, uint32_t template_count,
-                          uint32_t later_batches) {
+static oc_status wait_for(oc_gpu_engine *self, unsigned mailbox) {
     if (self->is_checking)
         return oc_gpu_finish(self);
-    const double expected_seconds = oc_seconds_per_template(&self->pace) * template_count;
+    /* The mailbox may be done already, since the wait for a confirmation covers the next batch. */
+    const uint32_t unfinished_count = self->queued_templates - self->finished_templates;
+    const uint32_t later_count = oc_min_u32(
+        unfinished_count, self->queued_templates - self->mailboxes[mailbox].queued_templates);
+    const uint32_t awaited_count = unfinished_count - later_count;
+    const double template_seconds = oc_seconds_per_template(&self->engine.pace);
+    const double expected_seconds = template_seconds * awaited_count;
     /* The expected time is unknown at first and includes any pause, so it is trusted only so far.
      */
     const double stall_seconds = (expected_seconds > 0 ? 1 : 10) * self->platform.stall_seconds +
                                  10 * fmin(expected_seconds, 60);
-    /* With nothing queued behind, the device would idle while we nap. */
-    const double urgency = later_batches == 0 ? 16 : 1;
-    return oc_gpu_wait(self->gpu, mailbox,
-                       fmin(expected_seconds, self->engine.batch_seconds) / urgency, stall_seconds);
+    /* Waking late costs nothing while the device has later work, but it blurs the pace. The first
+     * nap must be too short, or a pace that is too slow would confirm itself. */
+    const double wait_seconds = fmin(expected_seconds, self->engine.batch_seconds);
+    const double nap_seconds =
+        fmax(fmin(template_seconds * later_count / 3, wait_seconds / 6), wait_seconds / 24);
+    const double gone_seconds = oc_now_seconds() - self->engine.pace.since_seconds;
+    const oc_gpu_naps naps = {fmax(0.65 * wait_seconds - gone_seconds, nap_seconds), nap_seconds};
+    OC_TRY(oc_gpu_wait(self->gpu, mailbox, naps, stall_seconds));
+    self->finished_templates += awaited_count;
+    if (awaited_count > 0)
+        oc_pace_add(&self->engine.pace, awaited_count);
+    return OC_OK;
 }
 
 static oc_status finish_screened(oc_gpu_engine *self, const oc_batch *batch,
@@ -54,9 +66,8 @@ static oc_status finish_screened(oc_gpu_engine *self, const oc_batch *batch,
         return oc_gpu_run_in_parts(self, batch, toplist);
     if (self->screen.sum_count == 0)
         return OC_OK;
-    const uint32_t later_batches = self->held.count > 0;
     OC_TRY(queue_held(self));
-    OC_TRY(wait_for(self, OC_SPARE_MAILBOX, batch->count, later_batches));
+    OC_TRY(wait_for(self, OC_SPARE_MAILBOX));
     return oc_gpu_take_confirmed(self, batch, toplist);
 }
 
@@ -81,10 +92,8 @@ oc_status oc_gpu_collect(oc_engine *engine, const oc_batch *batch, oc_toplist *t
     if (self->is_checking)
         OC_TRY(oc_gpu_queue_batch(self, batch, mailbox, oc_gpu_usual_capacity(batch),
                                   oc_gpu_screens_next(self, batch)));
-    OC_TRY(wait_for(self, mailbox, batch->count, self->queued_count - self->collected_count));
+    OC_TRY(wait_for(self, mailbox));
     self->screen.made_latest_batch = self->mailboxes[mailbox].is_screened;
     OC_TRY(finish(self, batch, &self->mailboxes[mailbox], toplist));
-    if (!self->is_checking)
-        oc_pace_add(&self->pace, batch->count);
     return queue_held(self);
 }

@@ -7,14 +7,12 @@
  * list of what is wanted, in the buffer that otherwise holds the peaks:
  *
  * - where the power of each harmonic will lie, which the device replaces by that power;
- * - for each template, the place of each of its rows;
+ * - for each template, the places of its rows, as oc_place_of_row() reads them;
  * - for each place, the row that lies there. */
 #include "kernels/gpu/engine.h"
 #include "wrappers/os/memory.h"
 
 #include <stdlib.h>
-
-enum { NO_PLACE = -1 };
 
 /* The templates that share the tables of chunks and the pool at one time. */
 typedef struct {
@@ -23,8 +21,9 @@ typedef struct {
 } confirmation_round;
 
 typedef struct {
-    oc_template templates[OC_MAX_GPU_BATCH];
-    confirmation_round rounds[OC_MAX_GPU_BATCH];
+    oc_gpu_passes passes;
+    oc_template *templates;
+    confirmation_round *rounds;
     uint32_t template_count, round_count, power_count, word_count;
 } confirmation;
 
@@ -39,17 +38,24 @@ static uint32_t power_count_from(const oc_gpu_screen *screen, uint32_t first, ui
     return count;
 }
 
-static void want_harmonics(oc_two_pass_shape shape, oc_promising_estimate sum, uint32_t *wanted,
-                           uint32_t *places, confirmation_round *round) {
+/* `positions` gets the harmonics' rows and columns, as if all rows lay in the pool. */
+static void want_harmonics(oc_two_pass_shape shape, oc_promising_estimate sum, uint32_t *positions,
+                           uint32_t *places) {
     for (uint32_t harmonic = 1; harmonic <= 1U << sum.level; harmonic++) {
         const oc_bin_position at =
             oc_position_of_bin(shape, oc_bin_of_harmonic(sum.highest_bin, harmonic, sum.level));
-        if (places[at.row] == (uint32_t)NO_PLACE) {
-            places[at.row] = round->offsets.place_count++;
-            wanted[round->offsets.first_row + places[at.row]] = at.row;
-        }
-        wanted[round->first_power + round->power_count++] =
-            places[at.row] * OC_ROW_REALS + at.column;
+        places[at.row / 32 * 2] |= 1U << at.row % 32;
+        *positions++ = at.row * OC_ROW_REALS + at.column;
+    }
+}
+
+/* Gives the wanted rows of one template the next places, and lists them in `rows`. */
+static void place_rows(uint32_t *places, uint32_t word_count, uint32_t *rows,
+                       uint32_t *place_count) {
+    for (uint32_t word = 0; word < word_count; word += 2) {
+        places[word + 1] = *place_count;
+        for (uint32_t bits = places[word]; bits; bits &= bits - 1)
+            rows[(*place_count)++] = word / 2 * 32 + (uint32_t)__builtin_ctz(bits);
     }
 }
 
@@ -59,9 +65,10 @@ static void want_template(const oc_gpu_engine *self, uint32_t first, uint32_t en
     const uint32_t row_count = oc_two_pass_row_count(self->sizes.shape);
     confirmation_round *round = &plan->rounds[plan->round_count - 1];
     const uint32_t most_rows = oc_min_u32(row_count, power_count_from(&self->screen, first, end));
-    const uint32_t first_place = round->offsets.first_place + round->template_count * row_count;
-    if (round->template_count == self->table_count ||
-        round->offsets.place_count + most_rows > self->slot_count * row_count) {
+    const uint32_t place_words = oc_place_words(self->sizes.shape);
+    const uint32_t first_place = round->offsets.first_place + round->template_count * place_words;
+    if (round->template_count == plan->passes.table_count ||
+        round->offsets.place_count + most_rows > plan->passes.slot_count * row_count) {
         plan->rounds[plan->round_count++] = (confirmation_round){
             {round->offsets.first_template + round->template_count, 0, first_place,
              round->offsets.first_row + round->offsets.place_count},
@@ -69,10 +76,17 @@ static void want_template(const oc_gpu_engine *self, uint32_t first, uint32_t en
         round++;
     }
     round->template_count++;
-    memset(wanted + first_place, NO_PLACE, row_count * sizeof *wanted);
-    for (uint32_t number = first; number < end; number++)
-        want_harmonics(self->sizes.shape, self->screen.sums[number], wanted, wanted + first_place,
-                       round);
+    uint32_t *places = memset(wanted + first_place, 0, place_words * sizeof *wanted);
+    uint32_t *positions = wanted + round->first_power, first_new = round->power_count;
+    for (uint32_t number = first; number < end; number++) {
+        const oc_promising_estimate sum = self->screen.sums[number];
+        want_harmonics(self->sizes.shape, sum, positions + round->power_count, places);
+        round->power_count += 1U << sum.level;
+    }
+    place_rows(places, place_words, wanted + round->offsets.first_row, &round->offsets.place_count);
+    for (uint32_t power = first_new; power < round->power_count; power++)
+        positions[power] = oc_place_of_row(places, positions[power] / OC_ROW_REALS) * OC_ROW_REALS +
+                           positions[power] % OC_ROW_REALS;
     plan->word_count = round->offsets.first_row + round->offsets.place_count;
 }
 
@@ -84,9 +98,10 @@ static bool make_plan(const oc_gpu_engine *self, const oc_batch *batch, uint32_t
         if (starts_template(screen, number))
             plan->templates[plan->template_count++] = batch->templates[screen->sums[number].index];
     plan->power_count = power_count_from(screen, 0, screen->sum_count);
-    const uint32_t place_words = plan->template_count * oc_two_pass_row_count(self->sizes.shape);
-    const uint32_t first_row = plan->power_count + place_words;
-    if (first_row + oc_min_u32(plan->power_count, place_words) > OC_GPU_WANTED_CAPACITY)
+    const oc_two_pass_shape shape = self->sizes.shape;
+    const uint32_t first_row = plan->power_count + plan->template_count * oc_place_words(shape);
+    const uint32_t all_rows = plan->template_count * oc_two_pass_row_count(shape);
+    if (first_row + oc_min_u32(plan->power_count, all_rows) > OC_GPU_WANTED_CAPACITY)
         return false;
     plan->rounds[plan->round_count++] = (confirmation_round){{0, 0, plan->power_count, first_row}};
     for (uint32_t first = 0, end = 1; first < screen->sum_count; end++) {
@@ -98,10 +113,11 @@ static bool make_plan(const oc_gpu_engine *self, const oc_batch *batch, uint32_t
     return true;
 }
 
-static oc_status queue_round(oc_gpu_engine *self, confirmation_round round) {
+static oc_status queue_round(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                             confirmation_round round) {
     const uint32_t last_place = round.offsets.place_count * OC_ROW_REALS - 1;
-    OC_TRY(oc_gpu_queue_orbits(self, round.offsets.first_template, round.template_count));
-    OC_TRY(oc_gpu_queue_wanted_rows(self, round.offsets, round.template_count));
+    OC_TRY(oc_gpu_queue_orbits(self, passes, round.offsets.first_template, round.template_count));
+    OC_TRY(oc_gpu_queue_wanted_rows(self, passes, round.offsets, round.template_count));
     return OC_SIGNED_LAUNCH(self, OC_GATHER_POWERS, oc_groups_for(self, round.power_count), 1,
                             OC_VALUE(self->sizes), OC_VALUE(round.first_power),
                             OC_VALUE(round.power_count), OC_VALUE(last_place), OC_BUFFER(slots),
@@ -116,7 +132,7 @@ static oc_status queue_plan(oc_gpu_engine *self, const confirmation *plan,
     OC_TRY(self->platform.api->write(self->gpu, self->buffers.peaks.handle, 0, mailbox->wanted,
                                      plan->word_count * sizeof *mailbox->wanted));
     for (uint32_t round = 0; round < plan->round_count; round++) {
-        OC_TRY(queue_round(self, plan->rounds[round]));
+        OC_TRY(queue_round(self, &plan->passes, plan->rounds[round]));
         size->row_count += plan->rounds[round].offsets.place_count;
     }
     size->template_count = plan->template_count;
@@ -124,19 +140,30 @@ static oc_status queue_plan(oc_gpu_engine *self, const confirmation *plan,
                                 plan->power_count * sizeof *mailbox->wanted);
 }
 
+static oc_status plan_and_queue(oc_gpu_engine *self, const oc_batch *batch, confirmation *plan,
+                                oc_confirmation_size *size) {
+    const uint32_t most_templates = oc_min_u32(batch->count, self->screen.sum_count);
+    OC_NEW(plan->templates, most_templates);
+    OC_NEW(plan->rounds, most_templates);
+    /* A template seldom wants many rows, so one slot serves better as tables. */
+    plan->passes = oc_single_passes(self);
+    oc_gpu_divide_slots(self, oc_max_u32(1, self->slot_count - 1), &plan->passes);
+    return make_plan(self, batch, self->mailboxes[OC_SPARE_MAILBOX].wanted, plan)
+               ? queue_plan(self, plan, size)
+               : OC_OK;
+}
+
 oc_status oc_gpu_queue_confirmation(oc_gpu_engine *self, const oc_batch *batch,
                                     oc_confirmation_size *size) {
     OC_TRY(oc_gpu_lap(self, NULL));
-    confirmation *plan;
-    OC_NEW(plan, 1);
     /* The benchmark counts all of this as one stage. */
     oc_stage_times *times = self->options.stage_times;
     self->options.stage_times = NULL;
-    const oc_status status = make_plan(self, batch, self->mailboxes[OC_SPARE_MAILBOX].wanted, plan)
-                                 ? queue_plan(self, plan, size)
-                                 : OC_OK;
+    confirmation plan = {0};
+    const oc_status status = plan_and_queue(self, batch, &plan, size);
     self->options.stage_times = times;
-    free(plan);
+    free(plan.templates);
+    free(plan.rounds);
     return status == OC_OK ? oc_gpu_lap(self, "confirm") : status;
 }
 

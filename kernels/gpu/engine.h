@@ -4,7 +4,6 @@
 
 #include "demod/integers.h"
 #include "demod/methods/methods.h"
-#include "demod/search/pace.h"
 #include "kernels/device/layout.h"
 #include "kernels/gpu/gpu.h"
 #include "kernels/two_pass/screen_pause.h"
@@ -83,7 +82,8 @@ typedef struct {
 /* A batch's copy in pinned memory. */
 typedef struct {
     oc_proof due;
-    bool is_screened; /* in 16 bits, so that its peaks are estimates */
+    uint32_t queued_templates; /* the engine's count, once this batch was queued */
+    bool is_screened;          /* in 16 bits, so that its peaks are estimates */
     oc_gpu_batch batch, returned[1];
     union {
         oc_gpu_peak peaks[OC_GPU_PEAK_CAPACITY];
@@ -98,6 +98,7 @@ typedef struct {
     oc_kernel_id first_kernel; /* 0 or OC_IN_16_BITS */
     oc_gpu_sizes sizes;
     oc_buffer series;
+    uint32_t slot_count, table_count; /* the templates that can be under way, and be mapped */
 } oc_gpu_passes;
 
 /* A sum whose estimate in 16 bits is high enough that it could enter the toplist. */
@@ -159,27 +160,28 @@ typedef struct {
     oc_proof *latest_due;  /* of the batch that was written last */
     uint32_t ticket_count; /* that its chains take */
     uint32_t queued_count, collected_count;
+    /* All that were sent to the device, confirmations too, and those that are known to be done. */
+    uint32_t queued_templates, finished_templates;
     oc_batch held; /* submitted, and waiting for a mailbox; its count is 0 if there is none */
     bool is_self_test;
     bool is_checking;    /* then a batch takes the spare mailbox, as the others may be in use */
     float least_witness; /* of this workunit so far, or 0 */
-    oc_pace pace;
     oc_gpu_screen screen;
     uint32_t chained_count; /* the templates since the load that took one launch for all stages */
 
     /* These are set when the engine is planned, and hold for every series of its sizes. */
     oc_gpu_sizes sizes;
-    uint32_t slot_count, table_count;
+    uint32_t slot_count, most_tables; /* a slot is for one template in single precision */
     bool has_all_slots;
     oc_any_length_fft any_length;
     oc_gpu_preparation preparation;
 
     /* What the stages of the search read and write; workspace.c gives them their sizes. */
     struct {
-        oc_buffer sines, roots, coset_tables, row_twists;      /* constant */
-        oc_buffer series, rounded_series, records;             /* of one series */
-        oc_buffer batch, peaks;                                /* of one batch */
-        oc_buffer tables, corrections, energies, slots, bytes; /* of the templates under way */
+        oc_buffer sines, roots, coset_tables, row_twists; /* constant */
+        oc_buffer series, rounded_series, records;        /* of one series */
+        oc_buffer batch, peaks;                           /* of one batch */
+        oc_buffer corrections, energies, slots, bytes;    /* of the templates under way */
     } buffers;
 } oc_gpu_engine;
 
@@ -212,14 +214,6 @@ static inline bool oc_can_chain(const oc_gpu_engine *self, oc_kernel_id first_ke
  * kernels take a minute to compile, and converting halves costs more than it saves. */
 static inline bool oc_takes_short_cuts(const oc_gpu_engine *self) {
     return self->sizes.is_two_pass && (self->gpu->device.is_gpu || self->options.emulates_gpu);
-}
-
-static inline oc_gpu_passes oc_passes_in(const oc_gpu_engine *self, bool in_16_bits) {
-    if (!in_16_bits)
-        return (oc_gpu_passes){0, self->sizes, self->buffers.series};
-    oc_gpu_passes passes = {OC_IN_16_BITS, self->sizes, self->buffers.rounded_series};
-    passes.sizes.normalisation = self->screen.normalisation;
-    return passes;
 }
 
 static inline uint32_t oc_groups_for(const oc_gpu_engine *self, uint32_t item_count) {
@@ -257,12 +251,17 @@ oc_status oc_gpu_finish_with_proof(oc_gpu_engine *self, uint32_t count);
 
 /* workspace.c: sizes, tables and memory. */
 oc_status oc_gpu_make_constants(oc_gpu_engine *self);
+/* Also sets the sizes that follow from the shape. */
+void oc_gpu_set_shape(oc_gpu_sizes *sizes, oc_two_pass_shape shape);
 oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes);
 oc_status oc_gpu_plan(oc_gpu_engine *self, const oc_sizes *sizes);
 oc_status oc_gpu_clear_records(oc_gpu_engine *self);
 /* Whitening on the device needs one slot, and the room of the others. */
 oc_status oc_gpu_keep_one_slot(oc_gpu_engine *self);
 oc_status oc_gpu_make_slots(oc_gpu_engine *self);
+/* Gives the passes so many slots, and the rest of that buffer for their tables of chunks. */
+void oc_gpu_divide_slots(const oc_gpu_engine *self, uint32_t slot_count, oc_gpu_passes *passes);
+oc_gpu_passes oc_single_passes(const oc_gpu_engine *self);
 
 /* any_length.c: from the `padded` buffer to a spectrum. A `length` of 0 drops the plan. */
 oc_status oc_gpu_plan_any_length(oc_gpu_engine *self, uint32_t length);
@@ -284,16 +283,18 @@ void oc_gpu_release_preparation(oc_gpu_engine *self);
 /* stages.c: queues the kernels of each stage. */
 oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox,
                                  const oc_template *templates, uint32_t count, float witness_floor);
-oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count);
+oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                              uint32_t first_template, uint32_t count);
 oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, const oc_gpu_passes *passes,
                                oc_launch_offsets offsets, uint32_t count,
                                oc_gpu_peak_search search);
 /* Only the rows that the buffer of peaks lists, in single precision. */
-oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count);
+oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                                   oc_launch_offsets offsets, uint32_t count);
 oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, const oc_gpu_passes *passes,
                              oc_launch_offsets offsets, uint32_t count, oc_gpu_peak_search search,
                              uint32_t group_count);
-/* All stages, for at most `table_count` templates of the batch that was written last. */
+/* All stages, for at most `passes->table_count` templates of the batch that was written last. */
 oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,
                               uint32_t first_template, uint32_t count, oc_gpu_peak_search search);
 /* The spectrum of the first `count` of `samples`, as they are, in bin order. It uses slot 0. */
@@ -329,6 +330,8 @@ static inline uint32_t oc_level_of_peak(oc_gpu_peak peak) {
 
 /* screen.c: when to screen in 16 bits, and which of its sums are promising. */
 oc_status oc_gpu_load_screen(oc_gpu_engine *self);
+/* `pool_log` is that of the peak search. */
+oc_gpu_passes oc_screen_passes(const oc_gpu_engine *self, uint32_t pool_log);
 bool oc_gpu_screens_next(oc_gpu_engine *self, const oc_batch *batch);
 /* Queues the confirmation of a screened batch's promising sums, if it has any. If 16 bits could not
  * do the batch, it clears `*is_usable` instead. */

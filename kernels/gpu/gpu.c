@@ -14,13 +14,11 @@ oc_status oc_gpu_open(const oc_gpu_platform *platform, const oc_engine_options *
     oc_gpu_engine *self;
     OC_NEW(self, 1);
     *engine = &self->engine;
-    /* Two batches stay within a driver's queue, past whose end it would spin. A third
-     * waits on the host, for the reason that batches.c gives. */
+    /* A third batch waits on the host, for the reason that batches.c gives. */
     self->engine = (oc_engine){.backend = platform->backend,
                                .batch_unit = 1,
                                .max_batch = OC_MAX_GPU_BATCH,
-                               .batches_in_flight = OC_GPU_QUEUED_BATCHES + 1,
-                               .batch_seconds = 0.04};
+                               .batches_in_flight = OC_GPU_QUEUED_BATCHES + 1};
     self->platform = *platform;
     self->options = *options;
     OC_TRY(options->beside ? platform->api->open_beside(options->beside, &self->gpu)
@@ -52,6 +50,10 @@ static oc_status plan(oc_engine *engine, const oc_task *task) {
     OC_TRY(test_once(self, task));
     OC_TRY(oc_gpu_finish(self));
     OC_TRY(oc_gpu_plan(self, &task->sizes));
+    /* Two batches must stay within a driver's queue of launches, past whose end it would spin. */
+    engine->batch_seconds = oc_can_chain(self, 0) ? 0.08 : 0.04;
+    /* The device's speed is unknown at first, but only fast cards can chain. */
+    engine->most_first_batch = oc_can_chain(self, 0) ? 64 : 16;
     /* A library takes several launches for each template, which would overfill the queue. */
     engine->max_batch = self->sizes.is_two_pass ? OC_MAX_GPU_BATCH : MAX_LIBRARY_BATCH;
     return OC_OK;
@@ -62,7 +64,6 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     OC_TRY(oc_gpu_finish(self));
     self->queued_count = self->collected_count = self->held.count = self->chained_count = 0;
     self->is_self_test = task->is_self_test;
-    self->pace = (oc_pace){0};
     self->least_witness = 0;
     OC_TRY(oc_gpu_load_series(self, task));
     OC_TRY(oc_gpu_load_screen(self));

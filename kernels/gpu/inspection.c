@@ -2,22 +2,23 @@
 #include "kernels/gpu/engine.h"
 #include "wrappers/os/memory.h"
 
-static oc_status read_sources(oc_gpu_engine *self, oc_buffer spare, oc_inspection *inspection) {
+static oc_status read_sources(oc_gpu_engine *self, const oc_gpu_passes *passes, oc_buffer spare,
+                              oc_inspection *inspection) {
     OC_TRY(OC_LAUNCH(self, OC_LIST_SOURCES, oc_groups_for(self, self->sizes.sample_count), 1,
-                     OC_VALUE(self->sizes), OC_BUFFER(sines), OC_BUFFER(batch), OC_BUFFER(tables),
+                     OC_VALUE(passes->sizes), OC_BUFFER(sines), OC_BUFFER(batch), OC_BUFFER(slots),
                      OC_HANDLE(spare)));
     return oc_gpu_download(self, spare, inspection->sources,
                            oc_min_u32(inspection->length, self->sizes.sample_count) *
                                sizeof(uint32_t));
 }
 
-static oc_status read_powers(oc_gpu_engine *self, bool in_16_bits, oc_buffer spare, float *powers) {
-    const oc_gpu_passes passes = oc_passes_in(self, in_16_bits);
+static oc_status read_powers(oc_gpu_engine *self, const oc_gpu_passes *passes, oc_buffer spare,
+                             float *powers) {
     const uint32_t count = self->sizes.band.harmonic_end;
-    OC_TRY(oc_gpu_queue_spectra(self, &passes, (oc_launch_offsets){0, 0}, 1,
+    OC_TRY(oc_gpu_queue_spectra(self, passes, (oc_launch_offsets){0, 0}, 1,
                                 (oc_gpu_peak_search){.scale = 1}));
-    OC_TRY(OC_LAUNCH(self, passes.first_kernel + OC_LIST_POWERS, oc_groups_for(self, count), 1,
-                     OC_VALUE(passes.sizes), OC_BUFFER(slots), OC_HANDLE(spare)));
+    OC_TRY(OC_LAUNCH(self, passes->first_kernel + OC_LIST_POWERS, oc_groups_for(self, count), 1,
+                     OC_VALUE(passes->sizes), OC_BUFFER(slots), OC_HANDLE(spare)));
     return oc_gpu_download(self, spare, powers, count * sizeof *powers);
 }
 
@@ -29,8 +30,9 @@ static oc_status read_series(oc_gpu_engine *self, float *series) {
 static oc_status inspect_into(oc_gpu_engine *self, const oc_template *motion, bool in_16_bits,
                               oc_buffer *spare, oc_inspection *inspection) {
     oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
+    const oc_gpu_passes passes = in_16_bits ? oc_screen_passes(self, 0) : oc_single_passes(self);
     OC_TRY(oc_gpu_queue_templates(self, mailbox, motion, 1, 0));
-    OC_TRY(oc_gpu_queue_orbits(self, 0, 1));
+    OC_TRY(oc_gpu_queue_orbits(self, &passes, 0, 1));
     OC_TRY(oc_gpu_finish_with_proof(self, 1));
     inspection->length = mailbox->batch.templates[0].length;
     if (inspection->series)
@@ -39,8 +41,8 @@ static oc_status inspect_into(oc_gpu_engine *self, const oc_template *motion, bo
     if (inspection->sources || inspection->powers)
         OC_TRY(oc_gpu_resize(self, spare, most_values * sizeof(float)));
     if (inspection->sources)
-        OC_TRY(read_sources(self, *spare, inspection));
-    return inspection->powers ? read_powers(self, in_16_bits, *spare, inspection->powers) : OC_OK;
+        OC_TRY(read_sources(self, &passes, *spare, inspection));
+    return inspection->powers ? read_powers(self, &passes, *spare, inspection->powers) : OC_OK;
 }
 
 static oc_status inspect(oc_gpu_engine *self, const oc_template *motion, bool in_16_bits,

@@ -56,11 +56,12 @@ oc_status oc_gpu_queue_batch(oc_gpu_engine *self, const oc_batch *batch, unsigne
     self->mailboxes[mailbox].is_screened = in_16_bits;
     OC_TRY(oc_gpu_queue_templates(self, &self->mailboxes[mailbox], batch->templates, batch->count,
                                   witness_floor));
-    const oc_gpu_passes passes = oc_passes_in(self, in_16_bits);
     const oc_gpu_peak_search search = peak_search_for(self, batch, capacity);
-    for (uint32_t first = 0; first < batch->count; first += self->table_count)
+    const oc_gpu_passes passes =
+        in_16_bits ? oc_screen_passes(self, search.pool_log) : oc_single_passes(self);
+    for (uint32_t first = 0; first < batch->count; first += passes.table_count)
         OC_TRY(oc_gpu_queue_search(self, &passes, first,
-                                   oc_min_u32(self->table_count, batch->count - first), search));
+                                   oc_min_u32(passes.table_count, batch->count - first), search));
     return oc_gpu_queue_results(self, mailbox, batch->count, capacity * sizeof(oc_gpu_peak));
 }
 
@@ -134,7 +135,7 @@ static oc_status run_slice(oc_gpu_engine *self, oc_gpu_peak_search search, uint3
     oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
     mailbox->batch.templates[0].groups_done[OC_SUM_STAGE] = 0;
     OC_TRY(oc_gpu_write_batch(self, mailbox, 1));
-    const oc_gpu_passes passes = oc_passes_in(self, false);
+    const oc_gpu_passes passes = oc_single_passes(self);
     search.stamp = mailbox->due.stamp;
     OC_TRY(oc_gpu_queue_peaks(self, &passes, (oc_launch_offsets){0, 0}, 1, search, group_count));
     OC_TRY(oc_gpu_queue_results(self, OC_SPARE_MAILBOX, 1, sizeof mailbox->peaks));

@@ -15,7 +15,7 @@ oc_status oc_gpu_write_batch(oc_gpu_engine *self, oc_mailbox *mailbox, uint32_t 
     self->latest_due = &mailbox->due;
     mailbox->due = (oc_proof){.stamp = self->latest_stamp};
     mailbox->batch.stamp = self->latest_stamp;
-    mailbox->batch.peak_count = mailbox->batch.signature_count = 0;
+    mailbox->batch.peak_count = mailbox->batch.signature_count = mailbox->batch.faint_count = 0;
     mailbox->batch.ticket_count = mailbox->batch.has_stalled = self->ticket_count = 0;
     return self->platform.api->write(self->gpu, self->buffers.batch.handle, 0, &mailbox->batch,
                                      oc_batch_bytes(count));

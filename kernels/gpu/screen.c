@@ -28,13 +28,44 @@ oc_status oc_gpu_load_screen(oc_gpu_engine *self) {
         OC_NEW_PAGES(screen->sums, OC_GPU_PEAK_CAPACITY);
     OC_TRY(
         oc_gpu_resize(self, &self->buffers.rounded_series, sizes->sample_count * sizeof(uint16_t)));
-    OC_TRY(oc_gpu_write_batch(self, &self->mailboxes[OC_SPARE_MAILBOX], 0));
+    oc_mailbox *mailbox = &self->mailboxes[OC_SPARE_MAILBOX];
+    const float faint = sqrtf(sizes->series_energy / (float)sizes->sample_count) / 128;
+    OC_TRY(oc_gpu_write_batch(self, mailbox, 0));
     OC_TRY(OC_SIGNED_LAUNCH(self, OC_IN_16_BITS + OC_ROUND_SERIES,
                             oc_groups_for(self, sizes->sample_count), 1, OC_VALUE(*sizes),
-                            OC_VALUE(gain), OC_BUFFER(series), OC_BUFFER(rounded_series),
-                            OC_BUFFER(batch)));
-    screen->normalisation = sizes->normalisation / (gain * gain);
-    return oc_gpu_finish_with_proof(self, 0);
+                            OC_VALUE(gain), OC_VALUE(faint), OC_BUFFER(series),
+                            OC_BUFFER(rounded_series), OC_BUFFER(batch)));
+    OC_TRY(oc_gpu_finish_with_proof(self, 0));
+    /* A faint constant is lost whenever it is added to a loud sample. Those errors are all alike,
+     * and would add up to lines that the margin does not allow for. */
+    if (mailbox->batch.faint_count <= sizes->sample_count / 1000)
+        screen->normalisation = sizes->normalisation / (gain * gain);
+    return OC_OK;
+}
+
+/* The series must fill from a sixth to a third of the FFT, and half its columns must still be long
+ * enough. The self-test's does, and its templates take both ways in turn. */
+static bool interpolates(const oc_gpu_engine *self) {
+    const oc_two_pass_shape shape = self->sizes.shape;
+    return shape.coset_count == 3 && shape.wrap_count == 1 &&
+           shape.column_log > OC_LEAST_COLUMN_LOG &&
+           !(self->is_self_test && self->engine.screened_count % 2 == 1);
+}
+
+oc_gpu_passes oc_screen_passes(const oc_gpu_engine *self, uint32_t pool_log) {
+    oc_gpu_passes passes = {OC_IN_16_BITS, self->sizes, self->buffers.rounded_series};
+    passes.sizes.normalisation = self->screen.normalisation;
+    if (interpolates(self)) {
+        oc_two_pass_shape shape = self->sizes.shape;
+        shape.column_log--;
+        shape.height /= 2;
+        shape.wrap_count = 2;
+        passes.sizes.interpolates = true;
+        oc_gpu_set_shape(&passes.sizes, shape);
+    }
+    /* There is room for the bytes of twice as many templates only if they are pooled. */
+    oc_gpu_divide_slots(self, self->slot_count << pool_log, &passes);
+    return passes;
 }
 
 bool oc_gpu_screens_next(oc_gpu_engine *self, const oc_batch *batch) {

@@ -38,6 +38,7 @@ oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox,
         mailbox->batch.templates[index] = make_template(&self->engine.sizes, &templates[index]);
         mailbox->batch.templates[index].best_sum_bits = oc_float_bits(witness_floor);
     }
+    mailbox->queued_templates = self->queued_templates += count;
     OC_TRY(oc_gpu_lap(self, NULL));
     OC_TRY(oc_gpu_write_batch(self, mailbox, count));
     OC_TRY(oc_gpu_lap(self, "transfer"));
@@ -46,22 +47,23 @@ oc_status oc_gpu_queue_templates(oc_gpu_engine *self, oc_mailbox *mailbox,
     return OC_SIGNED_LAUNCH(self, OC_FIND_LENGTHS, 1, count, OC_BUFFER(sines), OC_BUFFER(batch));
 }
 
-oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, uint32_t first_template, uint32_t count) {
+oc_status oc_gpu_queue_orbits(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                              uint32_t first_template, uint32_t count) {
     const oc_launch_offsets offsets = {first_template, 0};
     const uint32_t chunk_groups =
-        oc_groups_for(self, self->sizes.chunk_rows * OC_ROW_CHUNKS /
+        oc_groups_for(self, oc_table_chunks(passes->sizes) /
                                 (maps_in_fixed_point(self) ? OC_FIXED_THREAD_CHUNKS : 1));
     if (maps_in_fixed_point(self))
         OC_TRY(OC_SIGNED_LAUNCH(self, OC_MAP_FIXED_CHUNKS, chunk_groups, count,
-                                OC_VALUE(self->sizes), OC_VALUE(offsets), OC_BUFFER(series),
-                                OC_BUFFER(batch), OC_BUFFER(tables), OC_BUFFER(corrections)));
+                                OC_VALUE(passes->sizes), OC_VALUE(offsets), OC_BUFFER(series),
+                                OC_BUFFER(batch), OC_BUFFER(slots), OC_BUFFER(corrections)));
     else
-        OC_TRY(OC_SIGNED_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(self->sizes),
+        OC_TRY(OC_SIGNED_LAUNCH(self, OC_MAP_CHUNKS, chunk_groups, count, OC_VALUE(passes->sizes),
                                 OC_VALUE(offsets), OC_BUFFER(sines), OC_BUFFER(series),
-                                OC_BUFFER(batch), OC_BUFFER(tables), OC_BUFFER(corrections)));
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_FIND_MEANS, 1, count, OC_VALUE(self->sizes), OC_VALUE(offsets),
-                            OC_VALUE(chunk_groups), OC_BUFFER(series), OC_BUFFER(corrections),
-                            OC_BUFFER(batch)));
+                                OC_BUFFER(batch), OC_BUFFER(slots), OC_BUFFER(corrections)));
+    OC_TRY(OC_SIGNED_LAUNCH(self, OC_FIND_MEANS, 1, count, OC_VALUE(passes->sizes),
+                            OC_VALUE(offsets), OC_VALUE(chunk_groups), OC_BUFFER(series),
+                            OC_BUFFER(corrections), OC_BUFFER(batch)));
     return oc_gpu_lap(self, "orbit");
 }
 
@@ -73,7 +75,7 @@ static oc_status queue_two_passes(oc_gpu_engine *self, const oc_gpu_passes *pass
     OC_TRY(OC_SIGNED_LAUNCH(self, passes->first_kernel + OC_TRANSFORM_COLUMNS, shape.height / 2,
                             count, OC_VALUE(passes->sizes), OC_VALUE(offsets), OC_BUFFER(sines),
                             OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(batch),
-                            OC_BUFFER(tables), OC_HANDLE(passes->series), OC_HANDLE(wanted),
+                            OC_BUFFER(slots), OC_HANDLE(passes->series), OC_HANDLE(wanted),
                             OC_BUFFER(slots)));
     OC_TRY(oc_gpu_lap(self, "columns"));
     const uint32_t groups = wanted.handle ? offsets.place_count : oc_two_pass_row_count(shape),
@@ -85,16 +87,17 @@ static oc_status queue_two_passes(oc_gpu_engine *self, const oc_gpu_passes *pass
     return oc_gpu_lap(self, "rows");
 }
 
-oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, oc_launch_offsets offsets, uint32_t count) {
-    const oc_gpu_passes passes = oc_passes_in(self, false);
-    return queue_two_passes(self, &passes, offsets, count, self->buffers.peaks, (oc_buffer){0});
+oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                                   oc_launch_offsets offsets, uint32_t count) {
+    return queue_two_passes(self, passes, offsets, count, self->buffers.peaks, (oc_buffer){0});
 }
 
 static oc_status queue_library(oc_gpu_engine *self, oc_launch_offsets offsets, oc_buffer samples,
                                oc_buffer spectrum) {
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_PAD_SAMPLES, oc_groups_for(self, self->sizes.fft_length), 1,
-                            OC_VALUE(self->sizes), OC_VALUE(offsets), OC_BUFFER(sines),
-                            OC_BUFFER(batch), OC_BUFFER(tables), OC_HANDLE(samples),
+    const oc_gpu_sizes sizes = oc_single_passes(self).sizes;
+    OC_TRY(OC_SIGNED_LAUNCH(self, OC_PAD_SAMPLES, oc_groups_for(self, sizes.fft_length), 1,
+                            OC_VALUE(sizes), OC_VALUE(offsets), OC_BUFFER(sines), OC_BUFFER(batch),
+                            OC_BUFFER(slots), OC_HANDLE(samples),
                             OC_HANDLE(self->any_length.padded), OC_HANDLE(spectrum)));
     OC_TRY(oc_gpu_queue_any_length(self, spectrum));
     return oc_gpu_lap(self, "transform");
@@ -112,11 +115,12 @@ static oc_status queue_library_spectrum(oc_gpu_engine *self, oc_launch_offsets f
 }
 
 /* One of them adds up the energies. */
-static uint32_t order_groups(const oc_gpu_sizes *sizes) {
-    const uint32_t blocks_log = oc_order_blocks_log(sizes->shape), height = sizes->shape.height;
-    const uint32_t quotients = oc_divide_up(sizes->band.harmonic_end, height);
-    return 1 + (height / OC_ORDER_RESIDUES >> blocks_log) *
-                   oc_divide_up(quotients, 4 * OC_FFT_THREADS >> blocks_log);
+static uint32_t order_groups(oc_gpu_sizes sizes) {
+    const uint32_t blocks_log = oc_order_blocks_log(sizes);
+    const uint32_t group_quotients =
+        oc_order_thread_quotients(sizes) * OC_FFT_THREADS >> blocks_log;
+    return 1 + (sizes.shape.height / OC_ORDER_RESIDUES >> blocks_log) *
+                   oc_divide_up(oc_band_quotients(sizes), group_quotients);
 }
 
 oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, const oc_gpu_passes *passes,
@@ -125,7 +129,7 @@ oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, const oc_gpu_passes *passes,
     if (self->sizes.is_two_pass) {
         OC_TRY(queue_two_passes(self, passes, offsets, count, (oc_buffer){0}, (oc_buffer){0}));
         OC_TRY(OC_SIGNED_LAUNCH(self, passes->first_kernel + OC_ORDER_BYTES,
-                                order_groups(&self->sizes), count, OC_VALUE(passes->sizes),
+                                order_groups(passes->sizes), count, OC_VALUE(passes->sizes),
                                 OC_VALUE(offsets), OC_VALUE(search), OC_BUFFER(slots),
                                 OC_BUFFER(energies), OC_BUFFER(bytes), OC_BUFFER(batch)));
     } else {
@@ -150,14 +154,9 @@ oc_status oc_gpu_queue_peaks(oc_gpu_engine *self, const oc_gpu_passes *passes,
     return oc_gpu_lap(self, "sums");
 }
 
-static uint32_t slots_for(const oc_gpu_engine *self, const oc_gpu_passes *passes,
-                          oc_gpu_peak_search search) {
-    return self->slot_count << (passes->first_kernel == OC_IN_16_BITS && search.pool_log);
-}
-
 static oc_status queue_stages(oc_gpu_engine *self, const oc_gpu_passes *passes,
                               uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
-    const uint32_t slot_count = slots_for(self, passes, search);
+    const uint32_t slot_count = passes->slot_count;
     for (uint32_t table = 0; table < count; table += slot_count) {
         const oc_launch_offsets offsets = {first_template + table, table};
         const uint32_t launched_count = oc_min_u32(slot_count, count - table);
@@ -201,13 +200,13 @@ static void alternate_stages(oc_gpu_chain *chain) {
 
 static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
                              uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
-    const uint32_t height = self->sizes.shape.height;
+    const uint32_t height = passes->sizes.shape.height;
     oc_gpu_chain chain = {
         .first_template = first_template,
         .template_count = count,
-        .slot_count = slots_for(self, passes, search),
+        .slot_count = passes->slot_count,
         .first_ticket = self->ticket_count,
-        .template_groups = {height / 2, height / 2 + 1, order_groups(&self->sizes),
+        .template_groups = {height / 2, height / 2 + 1, order_groups(passes->sizes),
                             oc_sum_groups(self->sizes.band, OC_FFT_THREADS, search.pool_log)},
     };
     (passes->first_kernel == OC_IN_16_BITS ? alternate_stages : mix_stages)(&chain);
@@ -218,7 +217,7 @@ static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
     return OC_LAUNCH(self, passes->first_kernel + OC_RUN_CHAIN, CHAIN_GROUPS, 1,
                      OC_VALUE(passes->sizes), OC_VALUE(chain), OC_VALUE(search), OC_BUFFER(sines),
                      OC_BUFFER(roots), OC_BUFFER(coset_tables), OC_BUFFER(row_twists),
-                     OC_BUFFER(tables), OC_HANDLE(passes->series), OC_BUFFER(batch),
+                     OC_BUFFER(slots), OC_HANDLE(passes->series), OC_BUFFER(batch),
                      OC_BUFFER(slots), OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(peaks),
                      OC_BUFFER(records));
 }
@@ -227,7 +226,7 @@ oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,
                               uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
     const bool chains = oc_can_chain(self, passes->first_kernel) &&
                         self->slot_count >= OC_LEAST_CHAIN_SLOTS && !self->options.stage_times;
-    OC_TRY(oc_gpu_queue_orbits(self, first_template, count));
+    OC_TRY(oc_gpu_queue_orbits(self, passes, first_template, count));
     return (chains ? queue_chain : queue_stages)(self, passes, first_template, count, search);
 }
 
@@ -239,7 +238,8 @@ oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_
     OC_TRY(oc_gpu_write_batch(self, mailbox, 1));
     OC_TRY(oc_gpu_finish_with_proof(self, 0)); /* another template could read past the samples */
     if (self->sizes.is_two_pass) {
-        oc_gpu_passes passes = {0, self->sizes, samples};
+        oc_gpu_passes passes = oc_single_passes(self);
+        passes.series = samples;
         passes.sizes.shape.wrap_count =
             oc_divide_up(count, 1U << (OC_ROW_LOG + self->sizes.shape.column_log));
         OC_TRY(queue_two_passes(self, &passes, offsets, 1, (oc_buffer){0}, spectrum));

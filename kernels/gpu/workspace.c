@@ -7,9 +7,11 @@
 
 enum {
     /* Several templates share each launch, since launches cost the host time. */
-    MAX_SLOTS = 24,
+    MAX_SLOTS = 32,
     TABLES_PER_SLOT = 4,
     CHAIN_TABLES_PER_SLOT = 12,
+    MOST_TABLE_GROWTH = 3, /* into the room that the slots leave free */
+    CHUNK_BYTES = 2 * sizeof(uint32_t),
     /* Past this a strip's chunks do not fit in local memory, and a library is faster. */
     MOST_TWO_PASS_SAMPLES = 1 << 25,
     BUDGET_BYTES = 390000000, /* five or six slots for the production workunit */
@@ -30,6 +32,13 @@ oc_status oc_gpu_make_constants(oc_gpu_engine *self) {
     return OC_OK;
 }
 
+void oc_gpu_set_shape(oc_gpu_sizes *sizes, oc_two_pass_shape shape) {
+    sizes->shape = shape;
+    sizes->chunk_rows = shape.wrap_count << shape.column_log;
+    sizes->slot_reals = oc_two_pass_row_count(shape) * OC_ROW_REALS;
+    sizes->slot_energies = oc_two_pass_row_count(shape) * OC_PARTIAL_SUMS;
+}
+
 oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) {
     oc_gpu_sizes result = {
         .sample_count = sizes->sample_count,
@@ -39,7 +48,7 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         .chunk_rows =
             oc_round_up(oc_divide_up(sizes->sample_count, OC_ROW_POINTS), OC_FIXED_THREAD_CHUNKS),
         .slot_reals = sizes->band.harmonic_end,
-        .table_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
+        .slot_energies = oc_groups_for(self, sizes->bin_count) * OC_PARTIAL_SUMS,
         .normalisation = (float)(1.0 / sizes->fft_length),
     };
     result.is_two_pass =
@@ -47,11 +56,8 @@ oc_gpu_sizes oc_gpu_sizes_for(const oc_gpu_engine *self, const oc_sizes *sizes) 
         self->kernels[OC_TRANSFORM_ROWS] && self->kernels[OC_ORDER_BYTES] &&
         oc_two_pass_shape_find(sizes->fft_length, sizes->sample_count, OC_ROW_LOG,
                                OC_LEAST_COLUMN_LOG, OC_MOST_COLUMN_LOG, &result.shape);
-    if (result.is_two_pass) {
-        result.chunk_rows = result.shape.wrap_count << result.shape.column_log;
-        result.slot_reals = oc_two_pass_row_count(result.shape) * OC_ROW_REALS;
-        result.table_energies = oc_two_pass_row_count(result.shape) * OC_PARTIAL_SUMS;
-    }
+    if (result.is_two_pass)
+        oc_gpu_set_shape(&result, result.shape);
     return result;
 }
 
@@ -71,24 +77,43 @@ static oc_status upload_twists(oc_gpu_engine *self, oc_buffer *buffer, uint32_t 
     return status;
 }
 
+/* Each kernel that takes `tables` gets the buffer of the slots, since they lie behind those. */
 static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     const oc_gpu_sizes *sizes = &self->sizes;
     const size_t table_count =
         slot_count * (oc_can_chain(self, 0) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
-    const size_t chunks = table_count * sizes->chunk_rows * OC_ROW_CHUNKS;
     self->slot_count = (uint32_t)slot_count;
-    self->table_count = (uint32_t)table_count;
-    OC_TRY(
-        oc_gpu_resize(self, &self->buffers.slots, slot_count * sizes->slot_reals * sizeof(float)));
+    self->most_tables = (uint32_t)table_count * MOST_TABLE_GROWTH;
+    OC_TRY(oc_gpu_resize(self, &self->buffers.slots,
+                         slot_count * oc_round_up(sizes->slot_reals, 64) * sizeof(float) +
+                             table_count * oc_table_chunks(*sizes) * CHUNK_BYTES));
     /* A slot holds two templates in 16 bits, if their bytes are pooled. */
     OC_TRY(oc_gpu_resize(
         self, &self->buffers.bytes,
         slot_count * oc_max_u32(oc_slot_bytes(sizes->band, 0), 2 * oc_slot_bytes(sizes->band, 1))));
-    OC_TRY(oc_gpu_resize(self, &self->buffers.tables, chunks * 2 * sizeof(uint32_t)));
-    OC_TRY(oc_gpu_resize(self, &self->buffers.corrections,
-                         chunks / self->gpu->group_threads * 2 * OC_PARTIAL_SUMS * sizeof(float)));
-    return oc_gpu_resize(self, &self->buffers.energies,
-                         table_count * sizes->table_energies * sizeof(float));
+    OC_TRY(oc_gpu_resize(self, &self->buffers.energies,
+                         2 * slot_count * sizes->slot_energies * sizeof(float)));
+    const size_t map_groups = oc_groups_for(self, oc_table_chunks(*sizes));
+    return oc_gpu_resize(self, &self->buffers.corrections,
+                         self->most_tables * map_groups * 2 * OC_PARTIAL_SUMS * sizeof(float));
+}
+
+void oc_gpu_divide_slots(const oc_gpu_engine *self, uint32_t slot_count, oc_gpu_passes *passes) {
+    const size_t real_bytes =
+        passes->first_kernel == OC_IN_16_BITS ? sizeof(uint16_t) : sizeof(float);
+    const size_t used_bytes = slot_count * real_bytes * oc_round_up(passes->sizes.slot_reals, 64);
+    const size_t free_chunks = (self->buffers.slots.bytes - used_bytes) / CHUNK_BYTES;
+    passes->slot_count = slot_count;
+    passes->sizes.first_table_chunk = (uint32_t)(used_bytes / CHUNK_BYTES);
+    passes->table_count =
+        oc_min_u32(self->most_tables, (uint32_t)(free_chunks / oc_table_chunks(passes->sizes)));
+    passes->table_count -= passes->table_count % slot_count;
+}
+
+oc_gpu_passes oc_single_passes(const oc_gpu_engine *self) {
+    oc_gpu_passes passes = {0, self->sizes, self->buffers.series};
+    oc_gpu_divide_slots(self, self->slot_count, &passes);
+    return passes;
 }
 
 /* A short toplist needs none, since it soon fills and raises the thresholds instead. */

@@ -26,7 +26,7 @@ typedef struct {
 static oc_status finish(const gpu_screen *self, oc_status earlier) {
     oc_status status = self->gpu->api->record_event(self->gpu, 0);
     if (status == OC_OK)
-        status = oc_gpu_wait(self->gpu, 0, 0, stall_seconds);
+        status = oc_gpu_wait(self->gpu, 0, (oc_gpu_naps){0}, stall_seconds);
     return earlier == OC_OK ? status : earlier;
 }
 

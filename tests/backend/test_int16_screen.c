@@ -151,7 +151,7 @@ TEST(the_weights_of_the_interpolation_keep_every_sample_to_a_thousandth) {
         double weight = 0;
         for (int tap = 0; tap < OC_SIDE_TAPS; tap++)
             weight +=
-                oc_interpolation_taps[tap] / 16384.0 * cos(M_PI * turns_per_bin * (2 * tap + 1));
+                oc_interpolation_tap(tap) / 16384.0 * cos(M_PI * turns_per_bin * (2 * tap + 1));
         assert_true(fabs(weight - 1) < 7e-4);
     }
 }

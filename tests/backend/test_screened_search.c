@@ -5,11 +5,14 @@
 #include "tests/support/screening.h"
 #include "tests/support/tested.h"
 
+/* With a padding of 3, half the bins are interpolated. */
 TEST(most_templates_of_a_faint_pulsar_need_no_confirmation) {
-    for (int index = 0; index < OC_METHOD_COUNT; index++) {
+    for (int index = 0; index < 2 * OC_METHOD_COUNT; index++) {
         const oc_recipe recipe = with_pulsar(311.3, 0.09, 0.1);
+        const float padding = index % 2 ? 3 : 2;
         const screened_search run = require_same_with_screen(
-            (oc_settings){400, 0.02f, 2, 1000, true, .method = oc_methods[index]}, &recipe);
+            (oc_settings){400, 0.02f, padding, 1000, true, .method = oc_methods[index / 2]},
+            &recipe);
         assert_true(run.screened_count > TEMPLATE_COUNT / 2);
         assert_in_range(run.confirmed_count, 2, run.screened_count / 2);
     }
@@ -19,9 +22,11 @@ TEST(long_sums_of_narrow_pulses_are_the_same) {
     oc_recipe recipe = with_pulsar(11.3, 0.45, 0.01);
     recipe.tone_count = 1;
     recipe.tones[0] = (oc_tone){77.7, 0.02};
-    assert_true(require_same_with_screen(
-                    (oc_settings){400, 0.02f, 2, 1000, true, .method = oc_general_method}, &recipe)
-                    .screened_count > 0);
+    for (int padding = 2; padding <= 3; padding++) {
+        const oc_settings settings = {400,  0.02f, (float)padding,
+                                      1000, true,  .method = oc_general_method};
+        assert_true(require_same_with_screen(settings, &recipe).screened_count > 0);
+    }
 }
 
 TEST(the_self_test_runs_the_screen) {

@@ -23,8 +23,11 @@ static double share_of_margin(const oc_task *task) {
         require(oc_is_within_margin(margin, estimates[bin], exact.powers[bin]),
                 "bin %u has the power %g for %g, with a margin of %g", bin, estimates[bin],
                 exact.powers[bin], margin.absolute);
-        largest = fmax(largest, fabsf(sqrtf(estimates[bin]) - amplitude) /
-                                    (margin.absolute + margin.relative * amplitude));
+        /* A single power has this share of the rounding that is allowed to a sum of them. */
+        const float rounding = margin.rounding_power / OC_MOST_HARMONICS;
+        const float error = fmaxf(amplitude - sqrtf(estimates[bin] + rounding),
+                                  sqrtf(fmaxf(estimates[bin] - rounding, 0)) - amplitude);
+        largest = fmax(largest, error / (margin.absolute + margin.relative * amplitude));
     }
     free(estimates);
     free(exact.powers);
@@ -33,6 +36,7 @@ static double share_of_margin(const oc_task *task) {
 
 static void report(const char *data, double share) {
     printf("%s: the largest error is %.2f of the margin\n", data, share);
+    assert_true(share < 1);
     assert_true(share > 0.01); /* or else 16 bits were not used, or the margin is far too wide */
 }
 
@@ -40,10 +44,11 @@ TEST(noise_is_within_the_margin_for_every_shape) {
     static const struct {
         uint32_t sample_count;
         float padding;
-    } shapes[] = {{1 << 18, 3}, {3 << 18, 1}, {1 << 19, 2},    {1 << 18, 5},   {1 << 20, 1.5f},
+    } shapes[] = {{1 << 18, 3}, {3 << 18, 1}, {1 << 19, 3},    {3 << 17, 4},   {1 << 19, 2},
+                  {1 << 20, 3}, {1 << 21, 3}, {1 << 23, 3},    {1 << 18, 5},   {1 << 20, 1.5f},
                   {1 << 21, 1}, {1 << 22, 3}, {1 << 23, 1.5f}, {1 << 24, 1.5f}};
     double largest = 0;
-    for (size_t index = 0; index < (tested_is_emulated() ? 2 : OC_COUNT_OF(shapes)); index++) {
+    for (size_t index = 0; index < (tested_is_emulated() ? 4 : OC_COUNT_OF(shapes)); index++) {
         oc_task task = noise_task(shapes[index].sample_count, shapes[index].padding);
         largest = fmax(largest, share_of_margin(&task));
         free_task(&task);
@@ -56,7 +61,7 @@ TEST(noise_is_within_the_margin_for_every_shape) {
 TEST(tones_are_within_the_margin) {
     double largest = 0;
     for (uint32_t index = 0; index < (tested_is_emulated() ? 4 : 200); index++) {
-        oc_task task = noise_task(index % 50 == 49 ? 1 << 22 : 1 << 18, 3);
+        oc_task task = noise_task(index % 50 == 49 ? 1 << 22 : 1 << (18 + index / 2 % 2), 3);
         add_tone(&task,
                  index % 2 ? random_between(100, 1e5)
                            : 32 * (1 + random_below(100)) + random_below(4) / 3.0,
@@ -70,12 +75,15 @@ TEST(tones_are_within_the_margin) {
 /* Equal samples are rounded alike, and such errors can add up to lines. */
 TEST(regular_series_are_within_the_margin) {
     double largest = 0;
-    for (int kind = 0; kind < 6; kind++) {
-        oc_task task = noise_task(tested_is_emulated() ? 1 << 17 : 1 << 21, 2);
+    for (int number = 0; number < 12; number++) {
+        const int kind = number / 2, interpolates = number % 2;
+        oc_task task = noise_task(tested_is_emulated() ? 1 << (17 + 2 * interpolates) : 1 << 21,
+                                  interpolates ? 3 : 2);
         float *samples = samples_of(&task), walk = 0;
         for (uint32_t n = 0; n < task.sizes.sample_count; n++) {
             const float two_values = samples[n] > 0 ? 1 : -1, photons = samples[n] > 3 ? 1 : 0;
-            const float pulses = n % 1000 < 3 ? 1 : -3 / 997.0f, burst = n < 5000 ? samples[n] : 0;
+            const float pulses = n % 1000 < 3 ? 1 : -3 / 997.0f,
+                        burst = samples[n] / (n < 5000 ? 1.0f : 1000.0f);
             const float spike = n == 70000 ? 1e6f : samples[n];
             walk += samples[n];
             samples[n] = (float[]){two_values, photons, pulses, burst, spike, walk}[kind];
@@ -84,6 +92,19 @@ TEST(regular_series_are_within_the_margin) {
         free_task(&task);
     }
     report("Regular series", largest);
+}
+
+/* Taking the mean away leaves the gaps a faint constant, whose errors would pass the margin. */
+TEST(a_series_with_long_constant_gaps_is_not_screened) {
+    oc_task task = noise_task(1 << 19, 3);
+    const oc_gpu_engine *engine = (oc_gpu_engine *)tested_engine();
+    require_ok(oc_engine_load(tested_engine(), &task));
+    assert_true(engine->screen.normalisation > 0);
+    for (uint32_t n = 0; n < task.sizes.sample_count; n++)
+        samples_of(&task)[n] *= n % 100000 < 10000 ? 1 : 0;
+    require_ok(oc_engine_load(tested_engine(), &task));
+    assert_true(engine->screen.normalisation == 0);
+    free_task(&task);
 }
 
 TEST(the_screen_stands_aside_for_data_that_it_cannot_hold) {
@@ -200,6 +221,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(noise_is_within_the_margin_for_every_shape),
         cmocka_unit_test(tones_are_within_the_margin),
         cmocka_unit_test(regular_series_are_within_the_margin),
+        cmocka_unit_test(a_series_with_long_constant_gaps_is_not_screened),
         cmocka_unit_test(the_screen_stands_aside_for_data_that_it_cannot_hold),
         cmocka_unit_test(a_confirmation_notices_wrong_estimates),
         cmocka_unit_test(the_check_against_the_cpu_notices_a_screen_that_finds_nothing),

@@ -95,9 +95,13 @@ struct oc_gpu_api {
 /* In a build without one of them, its `list_devices` says so and nothing else may be called. */
 extern const oc_gpu_api oc_cuda_api, oc_opencl_api;
 
-/* Sleeps until an event is reached. `expected_seconds` (or 0) spaces the polls. Fails with
- * OC_ERROR_DEVICE_STALLED after `stall_seconds`. */
-oc_status oc_gpu_wait(oc_gpu *gpu, unsigned event, double expected_seconds, double stall_seconds);
+/* The sleeps between the polls for an event. Zeros serve where its time is unknown. */
+typedef struct {
+    double first_seconds, later_seconds;
+} oc_gpu_naps;
+
+/* Sleeps until an event is reached. Fails with OC_ERROR_DEVICE_STALLED after `stall_seconds`. */
+oc_status oc_gpu_wait(oc_gpu *gpu, unsigned event, oc_gpu_naps naps, double stall_seconds);
 
 /* Asks drivers to sleep where they would spin. That setting holds for everything that uses the
  * device in this process, so only a program asks for it, at its start. */

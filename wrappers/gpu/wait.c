@@ -3,12 +3,10 @@
 
 #include <math.h>
 
-/* Each waking costs some ten microseconds of CPU. While a second batch is queued, being late by a
- * fraction of a batch costs the device nothing. */
-static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.02, naps_per_wait = 3;
-static const double longest_share = 0.125; /* of the time waited, once that is the longer guide */
+/* Each waking costs up to 70 us of CPU, so naps grow with the time by which an event is overdue. */
+static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.05, overdue_share = 0.125;
 
-oc_status oc_gpu_wait(oc_gpu *gpu, unsigned event, double expected_seconds, double stall_seconds) {
+oc_status oc_gpu_wait(oc_gpu *gpu, unsigned event, oc_gpu_naps naps, double stall_seconds) {
     /* Naps are counted, and not the clock, which also runs while the process or machine sleeps. */
     for (double waited_seconds = 0; waited_seconds < stall_seconds;) {
         bool reached;
@@ -16,7 +14,9 @@ oc_status oc_gpu_wait(oc_gpu *gpu, unsigned event, double expected_seconds, doub
         if (reached)
             return OC_OK;
         const double wanted_seconds =
-            fmax(expected_seconds / naps_per_wait, waited_seconds * longest_share);
+            waited_seconds == 0
+                ? naps.first_seconds
+                : fmax(naps.later_seconds, overdue_share * (waited_seconds - naps.first_seconds));
         const double nap_seconds = fmin(most_nap_seconds, fmax(least_nap_seconds, wanted_seconds));
         oc_sleep_seconds(nap_seconds);
         waited_seconds += nap_seconds;

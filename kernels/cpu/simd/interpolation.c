@@ -46,7 +46,8 @@ OC_INLINE void add_squares(const oc_real *const *lines, size_t vector, bool is_f
         oc_real odd = {0};
         OC_UNROLL
         for (int tap = 0; tap < OC_SIDE_TAPS; tap++)
-            odd += OC_TIMES(below[-tap] + below[1 + tap], oc_splat(oc_interpolation_taps[tap]));
+            odd += OC_TIMES(below[-tap] + below[1 + tap],
+                            oc_splat((int16_t)oc_interpolation_tap(tap)));
         if (row == 0)
             add_square(&powers[0], below[0], is_first);
         add_square(&powers[2 * row + 1], odd, is_first);

@@ -6,6 +6,7 @@ static oc_status plan_and_load(oc_engine *engine, const oc_task *task) {
     const bool keeps_plan = engine->is_planned && oc_same_sizes(&engine->sizes, &task->sizes);
     oc_status status = keeps_plan ? OC_OK : engine->backend->plan(engine, task);
     engine->sizes = task->sizes;
+    engine->pace = (oc_pace){0}; /* only now, since a plan may run the self-test */
     if (status == OC_OK)
         status = engine->backend->load(engine, task);
     engine->is_planned = status == OC_OK;
@@ -13,7 +14,6 @@ static oc_status plan_and_load(oc_engine *engine, const oc_task *task) {
 }
 
 oc_status oc_engine_load(oc_engine *engine, const oc_task *task) {
-    engine->pace = (oc_pace){0};
     for (;;) {
         const oc_status status = plan_and_load(engine, task);
         /* A self-test runs within a plan, which must start again as a whole. */

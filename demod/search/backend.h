@@ -62,7 +62,7 @@ typedef struct {
     oc_device device;
     bool is_planned;
     oc_sizes sizes; /* that it is planned for */
-                    /* How to feed it; set by `plan`. */
+                    /* How to feed it; set by `plan` or `load`. */
     uint32_t batch_unit, max_batch, batches_in_flight, most_first_batch;
     double batch_seconds;
     /* A back end with `submit` measures this itself, and the search does so for the others. */

@@ -1,4 +1,4 @@
-/* Makes the screening bytes, in bin order, from the powers in their rows.
+/* Makes the screening bytes, in bin order, from the spectrum as it lies in the rows.
  *
  * Neighbouring sums are nearly equal in a padded spectrum, so one bound can serve two of them.
  * The bytes are then *pooled*: byte m is the largest of bins 2m, 2m + 1 and 2m + 2, since the same

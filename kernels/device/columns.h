@@ -25,9 +25,9 @@ OC_INLINE uint2 oc_within_series(oc_gpu_sizes sizes, uint2 chunk) {
     return make_uint2(min(chunk.x + 1, sizes.sample_count) - 1, chunk.y);
 }
 
-/* A thread's rows are `row_step` apart. In local memory their chunks form a line, so that it reads
- * two at a time. `index` counts from the strip's first chunk, and a column of chunks has a
- * whole number of steps. */
+/* In the table, the chunks of one thread's rows are `row_step` apart. In local memory they are
+ * neighbours and form a line, so that the thread can read two at a time. `index` counts from the
+ * strip's first chunk in the table. */
 OC_INLINE uint32_t oc_staged_place(oc_sampler from, uint32_t index) {
     const uint32_t step_log = from.sizes.shape.column_log - OC_THREAD_LOG;
     return (index & ((1U << step_log) - 1)) * from.line_chunks + (index >> step_log);
@@ -108,8 +108,9 @@ OC_INLINE void oc_centre(oc_sampler from, oc_column_points at, int count, oc_sam
 /* An input is a sum of terms, one a wrap. A paired coset has two: the second is the column `width`
  * further on, times i.
  *
- * Interpolation needs the phases at the middle of the series, where the second of its two wraps
- * starts. That wrap then comes first, and the other is turned as the last of three would be. */
+ * Interpolation needs the phases at the middle of the series, so the series is moved back by one of
+ * its two wraps. Term 0 then reads wrap 1. Term 1 reads wrap 0, which has gone round to the end of
+ * the FFT, and so gets the turn of wrap 2. */
 OC_INLINE oc_column_points oc_term_points(oc_gpu_sizes sizes, oc_column_points at, uint32_t term,
                                           uint32_t paired, uint32_t width) {
     at.first_row += (term >> paired ^ oc_interpolates(sizes)) << sizes.shape.column_log;

@@ -22,9 +22,9 @@ oc_pad_samples(oc_gpu_sizes sizes, oc_launch_offsets offsets, OC_GLOBAL const oc
 }
 
 OC_KERNEL(OC_GROUP_THREADS, 1)
-oc_take_powers(oc_gpu_sizes sizes, oc_launch_offsets offsets, float scale, uint32_t slot,
-               OC_GLOBAL const float2 *amplitudes, OC_GLOBAL float *slots, OC_GLOBAL uint8_t *bytes,
-               OC_GLOBAL float *energies, OC_GLOBAL oc_gpu_batch *batch) {
+oc_take_powers(oc_gpu_sizes sizes, float scale, uint32_t slot, OC_GLOBAL const float2 *amplitudes,
+               OC_GLOBAL float *slots, OC_GLOBAL uint8_t *bytes, OC_GLOBAL float *energies,
+               OC_GLOBAL oc_gpu_batch *batch) {
     OC_SHARED float scratch[OC_GROUP_THREADS];
     const uint32_t bin = oc_item();
     const float power = 2 * bin <= sizes.fft_length ? oc_power(oc_point_of(amplitudes[bin])) : 0;

@@ -2,8 +2,8 @@
 
 /* Returns the thread's share of the row's energy. If `keeps_phases`, it stores the amplitudes in
  * place of the powers, for the odd bins to be interpolated. */
-OC_INLINE float oc_store_powers(oc_gpu_sizes sizes, const oc_value *points, bool keeps_phases,
-                                OC_GLOBAL oc_stored_real *row) {
+OC_INLINE float oc_store_row(oc_gpu_sizes sizes, const oc_value *points, bool keeps_phases,
+                             OC_GLOBAL oc_stored_real *row) {
     /* The band needs the columns this near to either end of a row, and a few bins past its end. */
     const int32_t needed_columns = oc_band_quotients(sizes) + 1;
     const int32_t below = needed_columns - (int32_t)oc_thread(),
@@ -24,8 +24,8 @@ OC_INLINE float oc_store_powers(oc_gpu_sizes sizes, const oc_value *points, bool
     return (parts.re + parts.im) * (sizes.normalisation / OC_STORED_POWER_SCALE);
 }
 
-OC_INLINE void oc_store_amplitudes(oc_gpu_sizes sizes, const oc_value *points, uint32_t row,
-                                   OC_GLOBAL float2 *amplitudes) {
+OC_INLINE void oc_store_in_bin_order(oc_gpu_sizes sizes, const oc_value *points, uint32_t row,
+                                     OC_GLOBAL float2 *amplitudes) {
     const bool is_own_mirror = row == 0 || 2 * row == sizes.shape.height;
     OC_UNROLL
     for (int e = 0; e < OC_THREAD_POINTS; e++) {
@@ -67,11 +67,11 @@ OC_INLINE void oc_finish_row(oc_gpu_sizes sizes, oc_work work, oc_value *points,
     oc_fft_next_step(points, OC_THREAD_LOG + OC_ROW_RADIX_LOG, OC_ROW_RADIX_LOG, line);
     float energy = 0;
     if (OC_STORED_BITS == 32 && amplitudes)
-        oc_store_amplitudes(sizes, points, work.group, amplitudes);
-    else if (oc_interpolates(sizes))
-        energy = oc_store_powers(sizes, points, true, oc_row_of(sizes, work, slots));
+        oc_store_in_bin_order(sizes, points, work.group, amplitudes);
+    else if (oc_interpolates(sizes)) /* a constant keeps the test out of the loop over the points */
+        energy = oc_store_row(sizes, points, true, oc_row_of(sizes, work, slots));
     else
-        energy = oc_store_powers(sizes, points, false, oc_row_of(sizes, work, slots));
+        energy = oc_store_row(sizes, points, false, oc_row_of(sizes, work, slots));
     const float copies = work.group == 0 || 2 * work.group == sizes.shape.height ? 1 : 2;
     oc_group_partial_sums(copies * energy, OC_FFT_THREADS, line.exchange,
                           energies + work.slot * sizes.slot_energies +

@@ -3,6 +3,10 @@
 
 #define OC_STAGED_VECTORS(threads) (40 * (threads) / 4 + 4)
 
+#if 4 * OC_STAGED_VECTORS(OC_SUM_THREADS) < OC_SURVIVOR_WORDS * OC_SUM_THREADS
+#error "the survivors must fit where the bytes were"
+#endif
+
 typedef struct {
     int threads;
     OC_GLOBAL const uint4 *bytes; /* the template's */
@@ -28,6 +32,13 @@ OC_INLINE OC_LOCAL uint4 *oc_staged_start(oc_staging staging, int turn) {
     return start;
 }
 
+/* A thread copies up to five vectors of each harmonic. This says whether it has the one that comes
+ * after the group has `done` so many. */
+OC_INLINE bool oc_has_vector(oc_staging staging, int turn, int done) {
+    const int left = oc_staged_vectors(staging, turn) - done;
+    return left >= staging.threads || (left > 0 && (int)oc_thread() < left);
+}
+
 #if OC_NVIDIA_GENERATION >= 8
 /* These cards copy to local memory without passing through registers, so that a whole round can be
  * under way at once. */
@@ -36,10 +47,9 @@ OC_INLINE OC_LOCAL uint4 *oc_staged_start(oc_staging staging, int turn) {
 OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
     oc_barrier();
     OC_UNROLL
-    for (int k = 0; k < 20; k++) {
+    for (int k = 0; k < 5 * OC_REQUESTED_HARMONICS; k++) {
         const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
-        const int left = oc_staged_vectors(staging, turn) - done;
-        if (left >= staging.threads || (left > 0 && (int)oc_thread() < left))
+        if (oc_has_vector(staging, turn, done))
             asm volatile(
                 "cp.async.cg.shared.global [%0], [%1], 16;"
                 :
@@ -52,21 +62,19 @@ OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
     oc_barrier();
 }
 #else
-/* A thread requests up to five vectors of each harmonic before it waits for any. A whole round of
+/* A thread requests the vectors of several harmonics before it waits for any. A whole round of
  * them spills on some of AMD's cards, and with the few registers of half precision. Those kernels
  * stage a round in two calls. */
 #if OC_IS_COMPACT || OC_FFT_GROUPS_PER_UNIT > 2
 #define OC_REQUESTED_HARMONICS 2
-#define OC_REQUESTED_VECTORS 10
 #else
 #define OC_REQUESTED_HARMONICS 4
-#define OC_REQUESTED_VECTORS 20
 #endif
 
 OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
     uint4 loaded[OC_REQUESTED_HARMONICS][5];
     OC_UNROLL
-    for (int k = 0; k < OC_REQUESTED_VECTORS; k++) {
+    for (int k = 0; k < 5 * OC_REQUESTED_HARMONICS; k++) {
         const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
         const int last = oc_staged_vectors(staging, turn) - 1;
         if (done <= last)
@@ -75,10 +83,9 @@ OC_INLINE void oc_stage_round(oc_staging staging, int first_turn) {
     }
     oc_barrier();
     OC_UNROLL
-    for (int k = 0; k < OC_REQUESTED_VECTORS; k++) {
+    for (int k = 0; k < 5 * OC_REQUESTED_HARMONICS; k++) {
         const int turn = first_turn + k / 5, done = k % 5 * staging.threads;
-        const int left = oc_staged_vectors(staging, turn) - done;
-        if (left >= staging.threads || (left > 0 && (int)oc_thread() < left))
+        if (oc_has_vector(staging, turn, done))
             oc_staged_start(staging, turn)[done + oc_thread()] = loaded[k / 5][k % 5];
     }
     oc_barrier();

@@ -1,5 +1,6 @@
 /* Takes the sums that have survived the bytes to peak_sums.h, with the powers of their harmonics.
- * All threads of a group call oc_sum_survivors(), whose `room` has 34 words for each of them. */
+ * All threads of a group call oc_sum_survivors(), whose `room` has so many words for each. */
+#define OC_SURVIVOR_WORDS (2 + 2 * OC_SHORT_HARMONICS)
 
 /* Bit j of `survivors` stands for the sums of byte `own_byte + j`. This gives the first one's
  * highest bin, or OC_NO_BIN if there is none. */
@@ -72,6 +73,7 @@ OC_INLINE void oc_sum_survivors(oc_gpu_sizes sizes, OC_GLOBAL const oc_stored_re
                                               item % OC_SHORT_HARMONICS + 1)));
         }
         oc_barrier();
+        /* After the last survivor, a further turn lets the held sums go. */
         const uint32_t is_last = (survivors & (survivors - 1)) == 0;
         OC_NO_UNROLL
         for (uint32_t within = 0; survivors && within <= pool_log + is_last; within++) {

@@ -34,11 +34,8 @@ void oc_gpu_release_all(oc_gpu_engine *self) {
 oc_status oc_gpu_finish(oc_gpu_engine *self) {
     /* Some drivers compile a kernel when it is first launched, hence the patience. */
     OC_TRY(self->platform.api->record_event(self->gpu, OC_SPARE_MAILBOX));
-    OC_TRY(oc_gpu_wait(self->gpu, OC_SPARE_MAILBOX, (oc_gpu_naps){0},
-                       10 * self->platform.stall_seconds));
-    self->finished_templates = self->queued_templates;
-    oc_pace_start(&self->engine.pace);
-    return OC_OK;
+    return oc_gpu_wait(self->gpu, OC_SPARE_MAILBOX, (oc_gpu_naps){0},
+                       10 * self->platform.stall_seconds);
 }
 
 static const uint32_t unwritten = OC_UNWRITTEN_BITS;

@@ -210,6 +210,11 @@ static inline bool oc_can_chain(const oc_gpu_engine *self, oc_kernel_id first_ke
            self->sizes.fft_length <= 1 << 24 && !self->options.separates_launches;
 }
 
+static inline bool oc_chains(const oc_gpu_engine *self, oc_kernel_id first_kernel) {
+    return oc_can_chain(self, first_kernel) && self->slot_count >= OC_LEAST_CHAIN_SLOTS &&
+           !self->options.stage_times;
+}
+
 /* Whether the search may screen in 16 bits and pool its bytes. Where OpenCL runs on a CPU, their
  * kernels take a minute to compile, and converting halves costs more than it saves. */
 static inline bool oc_takes_short_cuts(const oc_gpu_engine *self) {

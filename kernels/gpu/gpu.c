@@ -50,10 +50,6 @@ static oc_status plan(oc_engine *engine, const oc_task *task) {
     OC_TRY(test_once(self, task));
     OC_TRY(oc_gpu_finish(self));
     OC_TRY(oc_gpu_plan(self, &task->sizes));
-    /* Two batches must stay within a driver's queue of launches, past whose end it would spin. */
-    engine->batch_seconds = oc_can_chain(self, 0) ? 0.08 : 0.04;
-    /* The device's speed is unknown at first, but only fast cards can chain. */
-    engine->most_first_batch = oc_can_chain(self, 0) ? 64 : 16;
     /* A library takes several launches for each template, which would overfill the queue. */
     engine->max_batch = self->sizes.is_two_pass ? OC_MAX_GPU_BATCH : MAX_LIBRARY_BATCH;
     return OC_OK;
@@ -63,11 +59,18 @@ static oc_status load(oc_engine *engine, const oc_task *task) {
     oc_gpu_engine *self = (oc_gpu_engine *)engine;
     OC_TRY(oc_gpu_finish(self));
     self->queued_count = self->collected_count = self->held.count = self->chained_count = 0;
+    self->finished_templates = self->queued_templates;
     self->is_self_test = task->is_self_test;
     self->least_witness = 0;
     OC_TRY(oc_gpu_load_series(self, task));
     OC_TRY(oc_gpu_load_screen(self));
-    return oc_gpu_make_slots(self);
+    OC_TRY(oc_gpu_make_slots(self));
+    /* Two batches must stay within a driver's queue of launches, past whose end it would spin. */
+    engine->batch_seconds = oc_chains(self, 0) ? 0.08 : 0.04;
+    /* The speed is unknown at first, but a card that chains takes milliseconds a template at most.
+     */
+    engine->most_first_batch = oc_chains(self, 0) ? 64 : 16;
+    return OC_OK;
 }
 
 static void close_engine(oc_engine *engine) {

@@ -9,7 +9,8 @@
 enum { LEAST_SCREENED_TEMPLATES = 32 };
 
 /* What the stages cost, as shares of a template in single precision. */
-static const float screen_cost = 0.55f, columns_cost = 0.3f, rows_cost = 0.6f;
+static const float screen_cost = 0.55f, interpolating_screen_cost = 0.42f;
+static const float columns_cost = 0.3f, rows_cost = 0.6f;
 static const oc_pause_rule pause_rule = {
     .most_saving = 32, .most_loss = 8, .first_pause = 64, .growth = 4, .longest_pause = 1 << 16};
 
@@ -43,8 +44,9 @@ oc_status oc_gpu_load_screen(oc_gpu_engine *self) {
     return OC_OK;
 }
 
-/* The series must fill from a sixth to a third of the FFT, and half its columns must still be long
- * enough. The self-test's does, and its templates take both ways in turn. */
+/* A series that fills from a sixth to a third of the FFT gets three cosets and one wrap. Its
+ * columns must also be long enough to be halved. The self-test's are, and its templates take both
+ * ways in turn. */
 static bool interpolates(const oc_gpu_engine *self) {
     const oc_two_pass_shape shape = self->sizes.shape;
     return shape.coset_count == 3 && shape.wrap_count == 1 &&
@@ -131,8 +133,9 @@ oc_status oc_gpu_review_screen(oc_gpu_engine *self, const oc_batch *batch,
                    : (float)batch->count;
     if (self->is_checking)
         return OC_OK;
+    const float cost = interpolates(self) ? interpolating_screen_cost : screen_cost;
     oc_weigh_screen(&self->screen.pause, pause_rule,
-                    (1 - screen_cost) * (float)batch->count - confirming_cost);
+                    (1 - cost) * (float)batch->count - confirming_cost);
     if (*is_usable) {
         self->engine.screened_count += batch->count;
         self->engine.confirmed_count += size.template_count;

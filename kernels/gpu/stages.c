@@ -107,10 +107,10 @@ static oc_status queue_library_spectrum(oc_gpu_engine *self, oc_launch_offsets f
                                         float scale) {
     const oc_launch_offsets offsets = {first.first_template + slot, first.first_table + slot};
     OC_TRY(queue_library(self, offsets, self->buffers.series, self->any_length.amplitudes));
-    OC_TRY(OC_SIGNED_LAUNCH(
-        self, OC_TAKE_POWERS, oc_groups_for(self, self->sizes.bin_count), 1, OC_VALUE(self->sizes),
-        OC_VALUE(offsets), OC_VALUE(scale), OC_VALUE(slot), OC_HANDLE(self->any_length.amplitudes),
-        OC_BUFFER(slots), OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(batch)));
+    OC_TRY(OC_SIGNED_LAUNCH(self, OC_TAKE_POWERS, oc_groups_for(self, self->sizes.bin_count), 1,
+                            OC_VALUE(self->sizes), OC_VALUE(scale), OC_VALUE(slot),
+                            OC_HANDLE(self->any_length.amplitudes), OC_BUFFER(slots),
+                            OC_BUFFER(bytes), OC_BUFFER(energies), OC_BUFFER(batch)));
     return oc_gpu_lap(self, "bytes");
 }
 
@@ -224,10 +224,9 @@ static oc_status queue_chain(oc_gpu_engine *self, const oc_gpu_passes *passes,
 
 oc_status oc_gpu_queue_search(oc_gpu_engine *self, const oc_gpu_passes *passes,
                               uint32_t first_template, uint32_t count, oc_gpu_peak_search search) {
-    const bool chains = oc_can_chain(self, passes->first_kernel) &&
-                        self->slot_count >= OC_LEAST_CHAIN_SLOTS && !self->options.stage_times;
     OC_TRY(oc_gpu_queue_orbits(self, passes, first_template, count));
-    return (chains ? queue_chain : queue_stages)(self, passes, first_template, count, search);
+    return (oc_chains(self, passes->first_kernel) ? queue_chain : queue_stages)(
+        self, passes, first_template, count, search);
 }
 
 oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_t count,

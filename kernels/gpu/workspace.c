@@ -87,7 +87,8 @@ static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
     OC_TRY(oc_gpu_resize(self, &self->buffers.slots,
                          slot_count * oc_round_up(sizes->slot_reals, 64) * sizeof(float) +
                              table_count * oc_table_chunks(*sizes) * CHUNK_BYTES));
-    /* A slot holds two templates in 16 bits, if their bytes are pooled. */
+    /* A slot holds two templates in 16 bits if their bytes are pooled, and each has its energies.
+     */
     OC_TRY(oc_gpu_resize(
         self, &self->buffers.bytes,
         slot_count * oc_max_u32(oc_slot_bytes(sizes->band, 0), 2 * oc_slot_bytes(sizes->band, 1))));

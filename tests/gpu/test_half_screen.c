@@ -94,14 +94,15 @@ TEST(regular_series_are_within_the_margin) {
     report("Regular series", largest);
 }
 
-/* Taking the mean away leaves the gaps a faint constant, whose errors would pass the margin. */
+/* Taking the mean away leaves the gaps a faint constant, whose errors would pass the margin. The
+ * trend is too slight for half precision to see. */
 TEST(a_series_with_long_constant_gaps_is_not_screened) {
     oc_task task = noise_task(1 << 19, 3);
     const oc_gpu_engine *engine = (oc_gpu_engine *)tested_engine();
     require_ok(oc_engine_load(tested_engine(), &task));
     assert_true(engine->screen.normalisation > 0);
     for (uint32_t n = 0; n < task.sizes.sample_count; n++)
-        samples_of(&task)[n] *= n % 100000 < 10000 ? 1 : 0;
+        samples_of(&task)[n] = (n % 100000 < 10000 ? samples_of(&task)[n] : 0) + 4e-11f * (float)n;
     require_ok(oc_engine_load(tested_engine(), &task));
     assert_true(engine->screen.normalisation == 0);
     free_task(&task);
@@ -193,6 +194,19 @@ TEST(sums_that_only_tie_with_their_neighbours_stay_on_the_device) {
     free_task(&task);
 }
 
+/* The self-test's series is short, and its pace would make a slow card seem to have stalled. */
+TEST(a_load_forgets_the_pace_of_the_self_test) {
+    oc_task task = noise_task(1 << 18, 1);
+    task.is_self_test = false;
+    oc_engine *engine;
+    require_ok(oc_open_engine(&tested.request, &engine));
+    require_ok(oc_engine_load(engine, &task));
+    assert_true(((oc_gpu_engine *)engine)->queued_templates > 0);
+    assert_true(oc_seconds_per_template(&engine->pace) == 0);
+    oc_engine_close(engine);
+    free_task(&task);
+}
+
 static void skip_without_chain(void) {
     if (!((oc_gpu_engine *)tested_engine())->kernels[OC_RUN_CHAIN])
         skip();
@@ -226,6 +240,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_confirmation_notices_wrong_estimates),
         cmocka_unit_test(the_check_against_the_cpu_notices_a_screen_that_finds_nothing),
         cmocka_unit_test(sums_that_only_tie_with_their_neighbours_stay_on_the_device),
+        cmocka_unit_test(a_load_forgets_the_pace_of_the_self_test),
         cmocka_unit_test(the_switch_chooses_between_one_launch_and_many),
         cmocka_unit_test(a_launch_for_all_stages_that_stalls_gives_way_to_separate_ones),
     };

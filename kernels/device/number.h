@@ -59,7 +59,10 @@ OC_INLINE float oc_from_stored_quad(oc_stored_quad quad, int index) {
 }
 #endif
 
+/* The product must not be fused into a sum, since a confirmation adds rounded powers on the host.
+ */
 OC_INLINE float oc_normalised_power(oc_gpu_sizes sizes, oc_stored_real stored) {
+    OC_NO_CONTRACTION
     return OC_MUL(oc_from_stored_real(stored), sizes.normalisation / OC_STORED_POWER_SCALE);
 }
 

@@ -131,6 +131,7 @@ OC_INLINE bool oc_long_sums_survive(OC_GLOBAL const uint8_t *bytes, uint32_t hig
 OC_INLINE void oc_do_long_sums(oc_gpu_sizes sizes, uint32_t group, uint32_t threads,
                                OC_GLOBAL const uint8_t *bytes, OC_GLOBAL const oc_stored_real *slot,
                                oc_peak_sink sink) {
+    OC_NO_CONTRACTION
     OC_NO_UNROLL
     for (uint32_t turn = 0; turn < OC_LONG_SUM_THREAD_BINS; turn++) {
         const uint32_t highest = (group * OC_LONG_SUM_THREAD_BINS + turn) * threads + oc_thread();

@@ -39,7 +39,7 @@ oc_status oc_gpu_load_screen(oc_gpu_engine *self) {
     OC_TRY(oc_gpu_finish_with_proof(self, 0));
     /* A faint constant is lost whenever it is added to a loud sample. Those errors are all alike,
      * and would add up to lines that the margin does not allow for. */
-    if (mailbox->batch.faint_count <= sizes->sample_count / 1000)
+    if (mailbox->batch.faint_count <= sizes->sample_count / 100)
         screen->normalisation = sizes->normalisation / (gain * gain);
     return OC_OK;
 }

@@ -62,5 +62,6 @@ typedef unsigned long long uint64_t;
 /* For values that are not read again soon, so that they do not push the series out of the cache. */
 #define oc_stream_store(to, value) __stcs(to, value)
 
-/* Asks for a line to be brought into the shared cache. Any address will do. */
+/* Asks for a line to be brought into the shared cache. An address outside every buffer is slow,
+ * though it is no fault. */
 #define oc_prefetch(address) asm volatile("prefetch.global.L2 [%0];" : : "l"(address))

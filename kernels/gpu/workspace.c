@@ -84,9 +84,12 @@ static oc_status resize_slots(oc_gpu_engine *self, size_t slot_count) {
         slot_count * (oc_can_chain(self, 0) ? CHAIN_TABLES_PER_SLOT : TABLES_PER_SLOT);
     self->slot_count = (uint32_t)slot_count;
     self->most_tables = (uint32_t)table_count * MOST_TABLE_GROWTH;
+    /* The first pass prefetches the table after its own, which is slow outside any buffer. So there
+     * is one table more than is ever used. */
+    const size_t kept_tables = table_count + (slot_count > 0);
     OC_TRY(oc_gpu_resize(self, &self->buffers.slots,
                          slot_count * oc_round_up(sizes->slot_reals, 64) * sizeof(float) +
-                             table_count * oc_table_chunks(*sizes) * CHUNK_BYTES));
+                             kept_tables * oc_table_chunks(*sizes) * CHUNK_BYTES));
     /* A slot holds two templates in 16 bits if their bytes are pooled, and each has its energies.
      */
     OC_TRY(oc_gpu_resize(
@@ -107,7 +110,7 @@ void oc_gpu_divide_slots(const oc_gpu_engine *self, uint32_t slot_count, oc_gpu_
     passes->slot_count = slot_count;
     passes->sizes.first_table_chunk = (uint32_t)(used_bytes / CHUNK_BYTES);
     passes->table_count =
-        oc_min_u32(self->most_tables, (uint32_t)(free_chunks / oc_table_chunks(passes->sizes)));
+        oc_min_u32(self->most_tables, (uint32_t)(free_chunks / oc_table_chunks(passes->sizes)) - 1);
     passes->table_count -= passes->table_count % slot_count;
 }
 

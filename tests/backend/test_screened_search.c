@@ -29,18 +29,9 @@ TEST(long_sums_of_narrow_pulses_are_the_same) {
     }
 }
 
-/* A sanitizer can slow a launch for all stages until it gives up. The search would then fall back
- * and test again, and so does this. */
 TEST(the_self_test_runs_the_screen) {
-    oc_engine *engine = tested_engine();
-    oc_status status = oc_self_test(engine, oc_workunit_method, true, (oc_poller){0});
-    if (status == OC_ERROR_DEVICE_LIMIT && strstr(oc_error_message(), "stalled")) {
-        printf("%s\n", oc_error_message());
-        require_ok(engine->backend->fall_back(engine));
-        status = oc_self_test(engine, oc_workunit_method, true, (oc_poller){0});
-    }
-    require_ok(status);
-    assert_true(engine->confirmed_count > 0);
+    require_ok(oc_self_test(tested_engine(), oc_workunit_method, true, (oc_poller){0}));
+    assert_true(tested_engine()->confirmed_count > 0);
 }
 
 int main(int argc, char **argv) {

@@ -56,6 +56,16 @@ TEST(noise_is_within_the_margin_for_every_shape) {
     report("Noise", largest);
 }
 
+TEST(only_a_series_that_is_padded_threefold_is_interpolated) {
+    for (int padding = 2; padding <= 3; padding++) {
+        oc_task task = noise_task(1 << 19, (float)padding);
+        require_ok(oc_engine_load(tested_engine(), &task));
+        const oc_gpu_passes passes = oc_screen_passes((oc_gpu_engine *)tested_engine(), 0);
+        assert_int_equal(passes.sizes.interpolates, padding == 3);
+        free_task(&task);
+    }
+}
+
 /* The brightest of these tones drown the noise. Those on the first rows meet the smallest twiddles,
  * whose errors are the most regular. */
 TEST(tones_are_within_the_margin) {
@@ -233,6 +243,7 @@ int main(int argc, char **argv) {
     tested.request.options.emulates_gpu = true;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_is_within_the_margin_for_every_shape),
+        cmocka_unit_test(only_a_series_that_is_padded_threefold_is_interpolated),
         cmocka_unit_test(tones_are_within_the_margin),
         cmocka_unit_test(regular_series_are_within_the_margin),
         cmocka_unit_test(a_series_with_long_constant_gaps_is_not_screened),

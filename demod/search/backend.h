@@ -63,7 +63,8 @@ typedef struct {
     bool is_planned;
     oc_sizes sizes; /* that it is planned for */
                     /* How to feed it; set by `plan` or `load`. */
-    uint32_t batch_unit, max_batch, batches_in_flight, most_first_batch;
+    uint32_t batch_unit, max_batch, batches_in_flight;
+    uint32_t most_first_batch; /* the templates that it may be given before its pace is known */
     double batch_seconds;
     /* A back end with `submit` measures this itself, and the search does so for the others. */
     oc_pace pace;

@@ -29,7 +29,7 @@ OC_INLINE oc_value oc_interpolate(const oc_value *evens) {
     return odd;
 }
 
-/* It is not yet normalised. */
+/* The power of any bin, even or odd, before it is normalised. */
 OC_INLINE float oc_interpolated_power(oc_two_pass_shape shape, OC_GLOBAL const oc_stored_real *slot,
                                       uint32_t bin) {
     const uint32_t quotient = bin / 2 / shape.height, residue = bin / 2 - quotient * shape.height;

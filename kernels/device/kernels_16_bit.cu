@@ -3,7 +3,8 @@
 #define OC_STORED_BITS 16
 #include "kernels/device/program.h"
 
-/* It also counts the samples that are fainter than `faint`, though not 0, and round as the next. */
+/* Rounds the series to half precision. It also counts the samples in faint, constant gaps: those
+ * that are below `faint`, though not 0, and round to the same half as the next sample. */
 OC_KERNEL(OC_GROUP_THREADS, 1)
 oc_round_series(oc_gpu_sizes sizes, float gain, float faint, OC_GLOBAL const float *series,
                 OC_GLOBAL oc_stored_real *rounded, OC_GLOBAL oc_gpu_batch *batch) {

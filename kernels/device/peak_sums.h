@@ -91,7 +91,7 @@ OC_INLINE void oc_hold_largest(oc_peak_sink sink, uint32_t level, oc_held_sum ne
         oc_offer_peak(sink, level, leaving.sum, leaving.highest_bin, is_same ? held->sum : 0);
 }
 
-/* This is past every band, and shares no fundamental with a bin of one. */
+/* This stands for no bin. It is so large that its fundamental is never that of a real bin. */
 #define OC_NO_BIN (1U << 31)
 
 /* Takes the sums of every level for one highest bin. OC_NO_BIN lets the held ones go. */

@@ -45,7 +45,8 @@ static oc_status wait_for(oc_gpu_engine *self, unsigned mailbox) {
     const double stall_seconds = (expected_seconds > 0 ? 1 : 10) * self->platform.stall_seconds +
                                  10 * fmin(expected_seconds, 60);
     /* Waking late costs nothing while the device has later work, but it blurs the pace. The first
-     * nap must be too short, or a pace that is too slow would confirm itself. */
+     * nap must end before the expected time, or the host could never learn that the device is
+     * faster than it thought. */
     const double wait_seconds = fmin(expected_seconds, self->engine.batch_seconds);
     const double nap_seconds =
         fmax(fmin(template_seconds * later_count / 3, wait_seconds / 6), wait_seconds / 24);

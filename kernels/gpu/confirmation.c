@@ -145,7 +145,8 @@ static oc_status plan_and_queue(oc_gpu_engine *self, const oc_batch *batch, conf
     const uint32_t most_templates = oc_min_u32(batch->count, self->screen.sum_count);
     OC_NEW(plan->templates, most_templates);
     OC_NEW(plan->rounds, most_templates);
-    /* A template seldom wants many rows, so one slot serves better as tables. */
+    /* A template seldom wants many rows, so the tables of chunks would run out before the pool of
+     * rows. One slot of the pool therefore holds more tables. */
     plan->passes = oc_single_passes(self);
     oc_gpu_divide_slots(self, oc_max_u32(1, self->slot_count - 1), &plan->passes);
     return make_plan(self, batch, self->mailboxes[OC_SPARE_MAILBOX].wanted, plan)

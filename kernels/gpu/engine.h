@@ -210,6 +210,7 @@ static inline bool oc_can_chain(const oc_gpu_engine *self, oc_kernel_id first_ke
            self->sizes.fft_length <= 1 << 24 && !self->options.separates_launches;
 }
 
+/* Whether the search does chain, which also takes enough slots and no timing of the stages. */
 static inline bool oc_chains(const oc_gpu_engine *self, oc_kernel_id first_kernel) {
     return oc_can_chain(self, first_kernel) && self->slot_count >= OC_LEAST_CHAIN_SLOTS &&
            !self->options.stage_times;

@@ -92,21 +92,20 @@ oc_status oc_gpu_queue_wanted_rows(oc_gpu_engine *self, const oc_gpu_passes *pas
     return queue_two_passes(self, passes, offsets, count, self->buffers.peaks, (oc_buffer){0});
 }
 
-static oc_status queue_library(oc_gpu_engine *self, oc_launch_offsets offsets, oc_buffer samples,
-                               oc_buffer spectrum) {
-    const oc_gpu_sizes sizes = oc_single_passes(self).sizes;
-    OC_TRY(OC_SIGNED_LAUNCH(self, OC_PAD_SAMPLES, oc_groups_for(self, sizes.fft_length), 1,
-                            OC_VALUE(sizes), OC_VALUE(offsets), OC_BUFFER(sines), OC_BUFFER(batch),
-                            OC_BUFFER(slots), OC_HANDLE(samples),
+static oc_status queue_library(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                               oc_launch_offsets offsets, oc_buffer spectrum) {
+    OC_TRY(OC_SIGNED_LAUNCH(self, OC_PAD_SAMPLES, oc_groups_for(self, self->sizes.fft_length), 1,
+                            OC_VALUE(passes->sizes), OC_VALUE(offsets), OC_BUFFER(sines),
+                            OC_BUFFER(batch), OC_BUFFER(slots), OC_HANDLE(passes->series),
                             OC_HANDLE(self->any_length.padded), OC_HANDLE(spectrum)));
     OC_TRY(oc_gpu_queue_any_length(self, spectrum));
     return oc_gpu_lap(self, "transform");
 }
 
-static oc_status queue_library_spectrum(oc_gpu_engine *self, oc_launch_offsets first, uint32_t slot,
-                                        float scale) {
+static oc_status queue_library_spectrum(oc_gpu_engine *self, const oc_gpu_passes *passes,
+                                        oc_launch_offsets first, uint32_t slot, float scale) {
     const oc_launch_offsets offsets = {first.first_template + slot, first.first_table + slot};
-    OC_TRY(queue_library(self, offsets, self->buffers.series, self->any_length.amplitudes));
+    OC_TRY(queue_library(self, passes, offsets, self->any_length.amplitudes));
     OC_TRY(OC_SIGNED_LAUNCH(self, OC_TAKE_POWERS, oc_groups_for(self, self->sizes.bin_count), 1,
                             OC_VALUE(self->sizes), OC_VALUE(scale), OC_VALUE(slot),
                             OC_HANDLE(self->any_length.amplitudes), OC_BUFFER(slots),
@@ -134,7 +133,7 @@ oc_status oc_gpu_queue_spectra(oc_gpu_engine *self, const oc_gpu_passes *passes,
                                 OC_BUFFER(energies), OC_BUFFER(bytes), OC_BUFFER(batch)));
     } else {
         for (uint32_t slot = 0; slot < count; slot++)
-            OC_TRY(queue_library_spectrum(self, offsets, slot, search.scale));
+            OC_TRY(queue_library_spectrum(self, passes, offsets, slot, search.scale));
         OC_TRY(OC_SIGNED_LAUNCH(self, OC_TOTAL_ENERGIES, 1, count, OC_VALUE(self->sizes),
                                 OC_VALUE(offsets), OC_VALUE(search.thresholds), OC_BUFFER(energies),
                                 OC_BUFFER(batch)));
@@ -236,14 +235,14 @@ oc_status oc_gpu_plain_transform(oc_gpu_engine *self, oc_buffer samples, uint32_
     mailbox->batch.templates[0] = (oc_gpu_template){.sampling = OC_UNMOVED, .length = count};
     OC_TRY(oc_gpu_write_batch(self, mailbox, 1));
     OC_TRY(oc_gpu_finish_with_proof(self, 0)); /* another template could read past the samples */
+    oc_gpu_passes passes = oc_single_passes(self);
+    passes.series = samples;
     if (self->sizes.is_two_pass) {
-        oc_gpu_passes passes = oc_single_passes(self);
-        passes.series = samples;
         passes.sizes.shape.wrap_count =
             oc_divide_up(count, 1U << (OC_ROW_LOG + self->sizes.shape.column_log));
         OC_TRY(queue_two_passes(self, &passes, offsets, 1, (oc_buffer){0}, spectrum));
     } else {
-        OC_TRY(queue_library(self, offsets, samples, spectrum));
+        OC_TRY(queue_library(self, &passes, offsets, spectrum));
         OC_TRY(oc_gpu_check_written(self, spectrum));
     }
     return oc_gpu_finish_with_proof(self, 0);

@@ -9,8 +9,6 @@
 #include "kernels/device/interpolation_taps.h"
 
 enum {
-    /* The first and the last odd row need so many even rows beyond the ends of the spectrum's. */
-    OC_OUTER_ROWS = OC_SIDE_TAPS - 1,
     OC_POOLED_ROWS_AT_ONCE = 16,
     OC_POOLED_POWER_UNIT = 1 << 13, /* to which a square is rounded on its way to a byte */
 };

@@ -31,8 +31,9 @@ bool oc_cpu_shape_halve(oc_two_pass_shape shape, oc_two_pass_shape *halved) {
            halved->column_log >= LEAST_COLUMN_LOG;
 }
 
+/* The first and the last odd row need even rows beyond the ends of the spectrum's. */
 static uint32_t outer_rows_of(const oc_cpu_plan *plan) {
-    return plan->interpolates ? OC_OUTER_ROWS : 0;
+    return plan->interpolates ? OC_TAPS_BELOW : 0;
 }
 
 static oc_status new_numbers(const oc_cpu_plan *plan, size_t count, void **numbers) {

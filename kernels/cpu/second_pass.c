@@ -75,7 +75,7 @@ static uint32_t interpolate_rows(second_pass *pass, uint32_t row) {
     oc_cpu_spectrum *spectrum = pass->spectrum;
     const oc_cpu_plan *plan = spectrum->plan;
     const uint32_t end = row + OC_POOLED_ROWS_AT_ONCE;
-    while (pass->transformed_count <= end + 2 * OC_OUTER_ROWS)
+    while (pass->transformed_count <= end + 2 * OC_TAPS_BELOW)
         widen_range(spectrum, plan->passes->transform_row(plan, pass->transformed_count++,
                                                           &spectrum->scratch, (oc_row_bytes){0}));
     oc_stage_lap(pass->times, "rows", pass->since_seconds);

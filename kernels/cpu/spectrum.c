@@ -163,7 +163,7 @@ bool oc_cpu_spectrum_estimate(oc_cpu_spectrum *spectrum, const oc_int16_series *
 static int32_t int16_part(const oc_cpu_plan *plan, const int16_t *values, uint32_t row) {
     if (!plan->interpolates)
         return values[plan->offset_of_row[row]];
-    const size_t *below = plan->offset_of_row + OC_OUTER_ROWS + row / 2;
+    const size_t *below = plan->offset_of_row + OC_TAPS_BELOW + row / 2;
     if (row % 2 == 0)
         return values[*below];
     int32_t sum = 0;

@@ -7,7 +7,8 @@ OC_INLINE uint32_t oc_chunk_index(oc_gpu_sizes sizes, uint32_t row, uint32_t col
     return column / OC_CHUNK_SAMPLES * sizes.chunk_rows + row;
 }
 
-/* The tables lie behind the slots, in the same buffer. */
+/* The tables lie behind the slots, in the same buffer. A kernel still takes them by a pointer of
+ * their own, so that the compiler knows that no store to a slot changes them. */
 OC_INLINE uint32_t oc_table_start(oc_gpu_sizes sizes, uint32_t table) {
     return sizes.first_table_chunk + table * oc_table_chunks(sizes);
 }

@@ -1,9 +1,6 @@
 /* Reads the spectrum of a screen that interpolates. Its slot holds the amplitudes of the even bins,
  * and the shape is that of their FFT, which has half the length. */
 
-/* The even bin below an odd one has this place among the values that the odd one needs. */
-#define OC_TAPS_BELOW (OC_SIDE_TAPS - 1)
-
 /* The residue may lie a little outside its range, and then belongs to a neighbouring quotient. The
  * spectrum is periodic, so its last quotient comes before the first. */
 OC_INLINE oc_bin_position oc_position_near(oc_two_pass_shape shape, uint32_t quotient,

@@ -135,18 +135,6 @@ OC_INLINE uint32_t oc_table_chunks(oc_gpu_sizes sizes) {
     return sizes.chunk_rows * OC_ROW_CHUNKS;
 }
 
-/* A confirmation gives each row that it wants of a template a place, in the order of the rows. For
- * every 32 rows there is a word with a bit for each wanted one, and then the first one's place. */
-OC_INLINE uint32_t oc_place_words(oc_two_pass_shape shape) {
-    return 2 * ((oc_two_pass_row_count(shape) + 31) / 32);
-}
-
-/* That of an unwanted row is past the last. */
-OC_INLINE uint32_t oc_place_of_row(OC_GLOBAL const uint32_t *words, uint32_t row) {
-    const uint32_t bits = words[row / 32 * 2], first_place = words[row / 32 * 2 + 1];
-    return bits >> row % 32 & 1 ? first_place + oc_count_bits(bits & ((1U << row % 32) - 1)) : ~0U;
-}
-
 /* Neighbouring threads make the bytes of 2^this neighbouring blocks of residues, so that they fill
  * whole sectors of memory together. */
 OC_INLINE uint32_t oc_order_blocks_log(oc_gpu_sizes sizes) {

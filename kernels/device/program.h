@@ -7,6 +7,7 @@
 #endif
 
 #include "kernels/device/layout.h"
+#include "kernels/device/row_places.h"
 
 /* Compact kernels keep within 32 KB of local memory and need fewer registers, at the price of a few
  * more instructions. Some devices have no more local memory than that. AMD's cards may have 64 KB,

@@ -7,8 +7,9 @@
  * list of what is wanted, in the buffer that otherwise holds the peaks:
  *
  * - where the power of each harmonic will lie, which the device replaces by that power;
- * - for each template, the places of its rows, as oc_place_of_row() reads them;
+ * - for each template, the places of its rows, as row_places.h lays them out;
  * - for each place, the row that lies there. */
+#include "kernels/device/row_places.h"
 #include "kernels/gpu/engine.h"
 #include "wrappers/os/memory.h"
 
@@ -44,18 +45,8 @@ static void want_harmonics(oc_two_pass_shape shape, oc_promising_estimate sum, u
     for (uint32_t harmonic = 1; harmonic <= 1U << sum.level; harmonic++) {
         const oc_bin_position at =
             oc_position_of_bin(shape, oc_bin_of_harmonic(sum.highest_bin, harmonic, sum.level));
-        places[at.row / 32 * 2] |= 1U << at.row % 32;
+        oc_want_row(places, at.row);
         *positions++ = at.row * OC_ROW_REALS + at.column;
-    }
-}
-
-/* Gives the wanted rows of one template the next places, and lists them in `rows`. */
-static void place_rows(uint32_t *places, uint32_t word_count, uint32_t *rows,
-                       uint32_t *place_count) {
-    for (uint32_t word = 0; word < word_count; word += 2) {
-        places[word + 1] = *place_count;
-        for (uint32_t bits = places[word]; bits; bits &= bits - 1)
-            rows[(*place_count)++] = word / 2 * 32 + (uint32_t)__builtin_ctz(bits);
     }
 }
 
@@ -83,7 +74,8 @@ static void want_template(const oc_gpu_engine *self, uint32_t first, uint32_t en
         want_harmonics(self->sizes.shape, sum, positions + round->power_count, places);
         round->power_count += 1U << sum.level;
     }
-    place_rows(places, place_words, wanted + round->offsets.first_row, &round->offsets.place_count);
+    oc_place_rows(places, place_words, wanted + round->offsets.first_row,
+                  &round->offsets.place_count);
     for (uint32_t power = first_new; power < round->power_count; power++)
         positions[power] = oc_place_of_row(places, positions[power] / OC_ROW_REALS) * OC_ROW_REALS +
                            positions[power] % OC_ROW_REALS;

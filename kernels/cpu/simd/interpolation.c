@@ -14,8 +14,8 @@ static void conjugate_row(const oc_cpu_plan *plan, uint32_t from_row, uint32_t t
 
 /* The columns are real, so their transforms are mirrored about the first and the last residue. */
 void oc_fill_outer_rows(const oc_cpu_plan *plan, oc_cpu_scratch *scratch) {
-    const uint32_t first = OC_OUTER_ROWS, last = first + plan->shape.height / 2;
-    for (uint32_t distance = 1; distance <= OC_OUTER_ROWS; distance++) {
+    const uint32_t first = OC_TAPS_BELOW, last = first + plan->shape.height / 2;
+    for (uint32_t distance = 1; distance <= OC_TAPS_BELOW; distance++) {
         conjugate_row(plan, first + distance, first - distance, scratch);
         conjugate_row(plan, last - distance, last + distance, scratch);
     }
@@ -42,7 +42,7 @@ OC_INLINE void add_squares(const oc_real *const *lines, size_t vector, bool is_f
         if (line < 2 * OC_SIDE_TAPS - 1)
             continue;
         const size_t row = line - (2 * OC_SIDE_TAPS - 1);
-        const oc_real *below = values + row + OC_OUTER_ROWS;
+        const oc_real *below = values + row + OC_TAPS_BELOW;
         oc_real odd = {0};
         OC_UNROLL
         for (int tap = 0; tap < OC_SIDE_TAPS; tap++)

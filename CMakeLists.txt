@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Orbitcomb VERSION 0.1.0 LANGUAGES C)
+project(Orbitcomb VERSION 0.2.0 LANGUAGES C)
 
 option(ORBITCOMB_WERROR "Treat compiler warnings as errors" OFF)
 option(ORBITCOMB_CUDA "Build the CUDA back end if the toolkit is found" ON)

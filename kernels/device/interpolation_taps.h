@@ -8,7 +8,7 @@
 #include "demod/portable.h"
 
 #define OC_SIDE_TAPS 6
-/* An odd bin needs the even bin below it, and so many more below that one. */
+/* Below an odd bin, the taps reach its nearest even bin and this many further ones. */
 #define OC_TAPS_BELOW (OC_SIDE_TAPS - 1)
 
 /* A fraction of 32768, which is odd as the CPU's twiddles are. Tap 0 is for the nearest bin on each

@@ -14,7 +14,8 @@ OC_INLINE void oc_want_row(uint32_t *words, uint32_t row) {
     words[row / 32 * 2] |= 1U << row % 32;
 }
 
-/* Gives the wanted rows of one template the next places, and lists them in `rows`. */
+/* Gives the wanted rows of one template the next places, and lists them in `rows`. OpenCL 1.2
+ * cannot count trailing zeros, so the lowest set bit is found by counting the bits below it. */
 OC_INLINE void oc_place_rows(uint32_t *words, uint32_t word_count, uint32_t *rows,
                              uint32_t *place_count) {
     for (uint32_t word = 0; word < word_count; word += 2) {

@@ -6,13 +6,16 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import suppress
 
 from data_folder import TASK, output_name, project_folder, write_data_folder
 from jobs import rows_of
-from process import Process
+from process import Process, processes_with_variable
 from programs import client_program, environment, run
 
 PATIENCE_SECONDS = 120
+# All that a client starts inherits this variable, and can be found by it after the client is gone.
+FOLDER_VARIABLE = "ORBITCOMB_TEST_CLIENT_FOLDER"
 ENDINGS = "Computation for task|postponed for|discarding|coproc missing|Missing coprocessor"
 ROUTINE = r"^(<|$)|app_msg|Libraries:|Processor|Config:|usage|[Pp]references"
 
@@ -51,7 +54,7 @@ class Client:
             self.process = subprocess.Popen(
                 [client_program(), "--dir", self.folder, "--gui_rpc_unix_domain"],
                 cwd=self.folder,
-                env=environment(**self.setup.environment),
+                env=environment(**self.setup.environment, **{FOLDER_VARIABLE: str(self.folder)}),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -73,12 +76,15 @@ class Client:
         self.process.wait(PATIENCE_SECONDS)
 
     def close(self):
+        """Ends the client and all that it started, so that nothing writes to the folder later."""
         if self.process:
             self.process.kill()
             self.process.wait()
-        for app in self.apps:
-            if app.is_alive():
-                os.kill(app.pid, signal.SIGKILL)
+        while orphans := processes_with_variable(FOLDER_VARIABLE, self.folder):
+            for orphan in orphans:
+                with suppress(ProcessLookupError):
+                    os.kill(orphan.pid, signal.SIGKILL)
+            wait_for("the end of the apps", lambda: not any(map(Process.is_alive, orphans)))
         self.dead_end.close()
 
     def log(self):

@@ -1,6 +1,7 @@
-"""Watches a process through /proc."""
+"""Finds and watches processes through /proc."""
 
 import time
+from contextlib import suppress
 from os import sysconf
 from pathlib import Path
 
@@ -19,9 +20,11 @@ class Process:
             return []
 
     def is_alive(self):
-        """False also if the number now belongs to another process."""
+        """True until its last thread ends, unless the number now belongs to another process."""
         stat = self.read_stat()
-        return bool(stat) and stat[STATE] not in "ZX" and [stat[START_TICKS]] == self.start_ticks
+        if not stat or [stat[START_TICKS]] != self.start_ticks:
+            return False
+        return stat[STATE] not in "ZX" or int(stat[THREADS]) > 1
 
     def cpu_seconds(self):
         stat = self.read_stat()
@@ -40,3 +43,12 @@ class Process:
             samples.append((elapsed, self.cpu_seconds()))
             time.sleep(0.02)
         return next(elapsed for elapsed, used in samples if samples[-1][1] - used < 0.035)
+
+
+def processes_with_variable(name, value):
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(FileNotFoundError, ProcessLookupError, PermissionError):
+            if f"{name}={value}".encode() in (folder / "environ").read_bytes().split(b"\0"):
+                found.append(Process(int(folder.name)))
+    return found

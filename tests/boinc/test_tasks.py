@@ -1,6 +1,8 @@
 """Tasks that nobody interrupts."""
 
+import os
 import re
+import signal
 
 from data_folder import shipped
 from jobs import make_job
@@ -44,6 +46,15 @@ class Tasks(Scenario):
         client = self.start(job)
         self.assertEqual(client.wait_for_end(), (FAILED, 3))
         self.assertRegex(client.stderr(), r"error: .*beam0.bin4: .*truncated")
+
+    def test_closing_the_client_ends_an_app_that_no_scenario_watched(self):
+        client = self.start(make_job(self.folder / "job", templates=100000))
+        client.wait_for_stderr("started at")
+        app = client.next_app()
+        client.apps.clear()
+        os.kill(app.pid, signal.SIGSTOP)  # or it would notice the lost client and end by itself
+        client.close()
+        self.assertFalse(app.is_alive())
 
     def test_standalone_is_free_of_boinc(self):
         job = make_job(self.folder / "job", templates=2)

@@ -24,6 +24,10 @@ OC_INLINE uint32_t oc_count_bits(uint32_t word) {
     return (uint32_t)__builtin_popcount(word);
 }
 
+OC_INLINE uint32_t oc_leading_zeros(uint32_t nonzero_word) {
+    return (uint32_t)__builtin_clz(nonzero_word);
+}
+
 OC_INLINE uint32_t oc_float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

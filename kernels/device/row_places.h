@@ -15,13 +15,13 @@ OC_INLINE void oc_want_row(uint32_t *words, uint32_t row) {
 }
 
 /* Gives the wanted rows of one template the next places, and lists them in `rows`. OpenCL 1.2
- * cannot count trailing zeros, so the lowest set bit is found by counting the bits below it. */
+ * cannot count trailing zeros, so the lowest set bit is set apart and counted from above. */
 OC_INLINE void oc_place_rows(uint32_t *words, uint32_t word_count, uint32_t *rows,
                              uint32_t *place_count) {
     for (uint32_t word = 0; word < word_count; word += 2) {
         words[word + 1] = *place_count;
         for (uint32_t bits = words[word]; bits; bits &= bits - 1)
-            rows[(*place_count)++] = word / 2 * 32 + oc_count_bits(~bits & (bits - 1));
+            rows[(*place_count)++] = word / 2 * 32 + 31 - oc_leading_zeros(bits & -bits);
     }
 }
 

@@ -51,7 +51,7 @@ static oc_status wait_for(oc_gpu_engine *self, unsigned mailbox) {
     const double nap_seconds =
         fmax(fmin(template_seconds * later_count / 3, wait_seconds / 6), wait_seconds / 24);
     const double gone_seconds = oc_now_seconds() - self->engine.pace.since_seconds;
-    const oc_gpu_naps naps = {fmax(0.65 * wait_seconds - gone_seconds, nap_seconds), nap_seconds};
+    const oc_gpu_naps naps = {fmax(0.7 * wait_seconds - gone_seconds, nap_seconds), nap_seconds};
     OC_TRY(oc_gpu_wait(self->gpu, mailbox, naps, stall_seconds));
     self->finished_templates += awaited_count;
     if (awaited_count > 0)

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Each waking costs up to 70 us of CPU, so naps grow with the time by which an event is overdue. */
-static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.05, overdue_share = 0.125;
+static const double least_nap_seconds = 20e-6, most_nap_seconds = 0.06, overdue_share = 0.125;
 
 oc_status oc_gpu_wait(oc_gpu *gpu, unsigned event, oc_gpu_naps naps, double stall_seconds) {
     /* Naps are counted, and not the clock, which also runs while the process or machine sleeps. */

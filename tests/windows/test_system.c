@@ -4,6 +4,7 @@
 #include "wrappers/os/clock.h"
 #include "wrappers/os/files.h"
 #include "wrappers/process/process.h"
+#include "wrappers/process/startup.h"
 #include "wrappers/process/starvation.h"
 
 #include <errno.h>
@@ -137,6 +138,8 @@ int main(int count, char **words) {
     } tests[] = {{"sleeps", sleeps},        {"pausing", pausing},     {"parent", parent},
                  {"orphan", orphan},        {"held_file", held_file}, {"sorting", sorting},
                  {"starvation", starvation}};
+    /* Without this, a failed check's message would still be in a buffer when the process ends. */
+    oc_prepare_process();
     for (size_t index = 0; index < OC_COUNT_OF(tests); index++) {
         if (count == 2 && strcmp(words[1], tests[index].name) == 0) {
             tests[index].run();

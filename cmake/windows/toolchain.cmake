@@ -24,6 +24,8 @@ set(ENV{PKG_CONFIG_LIBDIR} ${WINDOWS_ROOT}/lib/pkgconfig)
 set(APP_LIBRARIES "")
 
 # Wine keeps its files in the build folder, and reads names as UTF-8. With those two DLLs turned off,
-# it does not offer to download .NET and a browser.
-set(CMAKE_CROSSCOMPILING_EMULATOR env WINEPREFIX=${CMAKE_BINARY_DIR}/wine WINEDEBUG=-all
-    LC_ALL=C.UTF-8 WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe= /usr/lib/wine/wine64)
+# it does not offer to download .NET and a browser. It prints only its errors about memory and
+# loading, which say why a program did not start.
+set(CMAKE_CROSSCOMPILING_EMULATOR env WINEPREFIX=${CMAKE_BINARY_DIR}/wine
+    WINEDEBUG=-all,err+virtual,err+module LC_ALL=C.UTF-8
+    WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe= /usr/lib/wine/wine64)
